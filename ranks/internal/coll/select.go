@@ -1,0 +1,66 @@
+package coll
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// rule prefers an algorithm for up to so many ranks and bytes.
+type rule struct {
+	ranks, bytes int
+	algorithm    string
+}
+
+const unlimited = math.MaxInt
+
+// preferences holds the rules of each operation. The first that fits decides.
+var preferences = [Operations][]rule{
+	Barrier:       {{unlimited, unlimited, "dissemination"}},
+	Bcast:         {{4, unlimited, "binomial"}, {unlimited, 512 << 10, "binomial"}, {unlimited, unlimited, "scatter-allgather"}},
+	Reduce:        {{unlimited, 128 << 10, "binomial"}, {unlimited, unlimited, "scatter-gather"}},
+	Allreduce:     {{unlimited, 16 << 10, "recursive-doubling"}, {unlimited, 1 << 20, "halving-doubling"}, {unlimited, unlimited, "ring"}},
+	ReduceScatter: {{3, unlimited, "pairwise"}, {unlimited, 16 << 10, "halving"}, {unlimited, unlimited, "pairwise"}},
+	Gather:        {{3, unlimited, "linear"}, {unlimited, 1 << 10, "binomial"}, {unlimited, unlimited, "linear"}},
+	Scatter:       {{3, unlimited, "linear"}, {unlimited, 1 << 10, "binomial"}, {unlimited, unlimited, "linear"}},
+	Allgather:     {{3, unlimited, "ring"}, {unlimited, 16 << 10, "bruck"}, {unlimited, unlimited, "ring"}},
+	Alltoall:      {{7, 32 << 10, "scattered"}, {unlimited, 256, "bruck"}, {unlimited, 32 << 10, "scattered"}, {unlimited, unlimited, "pairwise"}},
+	Alltoallv:     {{unlimited, unlimited, "scattered"}},
+}
+
+// Selector picks the algorithm for each call. The zero Selector must be reset before use.
+type Selector struct {
+	rules [Operations][]choice
+}
+
+// choice is a rule with its algorithm looked up.
+type choice struct{ ranks, bytes, algorithm int }
+
+// Reset goes back to the table's preferences.
+func (s *Selector) Reset() {
+	for op, rules := range preferences {
+		s.rules[op] = nil
+		for _, r := range rules {
+			s.rules[op] = append(s.rules[op], choice{r.ranks, r.bytes, slices.Index(Operation(op).Algorithms(), r.algorithm)})
+		}
+	}
+}
+
+// Force makes every call of an operation use the named algorithm. Every rank must do the same.
+func (s *Selector) Force(op Operation, algorithm string) error {
+	index := slices.Index(op.Algorithms(), algorithm)
+	if index < 0 {
+		return fmt.Errorf("%s has no algorithm %q; it has %s", op, algorithm, strings.Join(op.Algorithms(), ", "))
+	}
+	s.rules[op] = []choice{{unlimited, unlimited, index}}
+	return nil
+}
+
+func (s *Selector) choose(op Operation, ranks, bytes int) int {
+	rules := s.rules[op]
+	for ranks > rules[0].ranks || bytes > rules[0].bytes {
+		rules = rules[1:]
+	}
+	return rules[0].algorithm
+}

@@ -1,0 +1,161 @@
+package comm_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/coll"
+	"github.com/flopdeck/flopdeck/ranks/internal/comm"
+	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
+	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
+)
+
+// vector is the data of a rank. Every rank can compute it, and so the serial answer.
+func vector(rank, from, to int) []int {
+	v := make([]int, to-from)
+	for i := range v {
+		v[i] = (rank+1)*(rank+7)*1_000_003 ^ (from+i)*7919
+	}
+	return v
+}
+
+func serial(size, from, to int, combine func(a, b int) int) []int {
+	result := vector(0, from, to)
+	for rank := 1; rank < size; rank++ {
+		for i, x := range vector(rank, from, to) {
+			result[i] = combine(result[i], x)
+		}
+	}
+	return result
+}
+
+func add(a, b int) int { return a + b }
+
+// randomStarts returns uneven blocks of up to most elements, a third of them empty.
+func randomStarts(random *rand.Rand, size, most int) []int {
+	starts := make([]int, size+1)
+	for i := range size {
+		starts[i+1] = starts[i] + min(random.IntN(3), 1)*random.IntN(most+1)
+	}
+	return starts
+}
+
+// checkCollectives compares every collective with its serial answer. All ranks give the same generator.
+func checkCollectives(t *testing.T, c *comm.Comm, random *rand.Rand, count int) {
+	t.Helper()
+	rank, size, root := c.Rank(), c.Size(), random.IntN(c.Size())
+	check := func(name string, holder bool, got, want []int) {
+		if holder && !slices.Equal(got, want) {
+			t.Errorf("%s of %d elements on %d ranks, root %d: rank %d has a wrong result", name, count, size, root, rank)
+		}
+	}
+
+	mine, got := vector(rank, 0, count), vector(rank, 0, count)
+	comm.Bcast(c, got, root)
+	check("Bcast", true, got, vector(root, 0, count))
+	comm.Reduce(c, mine, got, comm.Sum, root)
+	check("Reduce", rank == root, got, serial(size, 0, count, add))
+	comm.Allreduce(c, mine, got, comm.Max)
+	check("Allreduce", true, got, serial(size, 0, count, func(a, b int) int { return max(a, b) }))
+	check("the input of a reduction", true, mine, vector(rank, 0, count))
+	comm.Allreduce(c, mine, mine, comm.Sum)
+	check("Allreduce in place", true, mine, serial(size, 0, count, add))
+	mine = vector(rank, 0, count)
+	comm.Reduce(c, mine, mine, comm.Min, root)
+	check("Reduce in place", rank == root, mine, serial(size, 0, count, func(a, b int) int { return min(a, b) }))
+
+	whole, part := vector(root, 0, size*count), make([]int, count)
+	comm.Scatter(c, whole, part, root)
+	check("Scatter", true, part, whole[rank*count:][:count])
+	got = make([]int, len(whole))
+	comm.Gather(c, part, got, root)
+	check("Gather", rank == root, got, whole)
+	clear(got)
+	comm.Allgather(c, part, got)
+	check("Allgather", true, got, whole)
+	comm.Alltoall(c, vector(rank, 0, size*count), got)
+	for from := range size {
+		check("Alltoall", true, got[from*count:][:count], vector(from, rank*count, (rank+1)*count))
+	}
+
+	starts := randomStarts(random, size, count)
+	from, to := starts[rank], starts[rank+1]
+	whole, part, got = vector(root, 0, starts[size]), make([]int, to-from), make([]int, starts[size])
+	comm.Scatterv(c, whole, starts, part, root)
+	check("Scatterv", true, part, whole[from:to])
+	comm.Gatherv(c, part, got, starts, root)
+	check("Gatherv", rank == root, got, whole)
+	clear(got)
+	copy(got[from:to], part)
+	comm.Allgatherv(c, got[from:to], got, starts)
+	check("Allgatherv in place", true, got, whole)
+	comm.ReduceScatter(c, vector(rank, 0, starts[size]), starts, part, comm.Sum)
+	check("ReduceScatter", true, part, serial(size, from, to, add))
+
+	var want []int
+	inStarts := []int{0}
+	for sender := range size {
+		theirs := randomStarts(random, size, count)
+		if sender == rank {
+			starts = theirs
+		}
+		want = append(want, vector(sender, theirs[rank], theirs[rank+1])...)
+		inStarts = append(inStarts, len(want))
+	}
+	got = make([]int, len(want))
+	comm.Alltoallv(c, vector(rank, 0, starts[size]), starts, got, inStarts)
+	check("Alltoallv", true, got, want)
+}
+
+func TestEveryAlgorithmGivesTheSerialAnswer(t *testing.T) {
+	most := 0
+	for op := range coll.Operations {
+		most = max(most, len(op.Algorithms()))
+	}
+	for size := 1; size <= 17; size++ {
+		t.Run(fmt.Sprint(size, "ranks"), func(t *testing.T) {
+			setup := commtest.Fastest()
+			setup.Options = p2p.Options{NoEager: true} // no algorithm may count on buffering
+			setup.Run(t, size, func(c *comm.Comm) {
+				random := rand.New(rand.NewPCG(uint64(size), 0))
+				for choice := range most {
+					for op := range coll.Operations {
+						if err := c.Selector().Force(op, op.Algorithms()[choice%len(op.Algorithms())]); err != nil {
+							t.Error(err)
+						}
+					}
+					for _, count := range []int{0, 1, size - 1, size + 1, random.IntN(40), random.IntN(40), random.IntN(900)} {
+						checkCollectives(t, c, random, count)
+					}
+				}
+			})
+		})
+	}
+}
+
+func TestBarrierHoldsEveryRank(t *testing.T) {
+	for _, size := range []int{2, 3, 8, 13} {
+		var arrived atomic.Int64
+		commtest.Run(t, size, func(c *comm.Comm) {
+			for round := 1; round <= 50; round++ {
+				arrived.Add(1)
+				if c.Barrier(); arrived.Load() < int64(round*size) {
+					t.Errorf("rank %d of %d left barrier %d early", c.Rank(), size, round)
+				}
+			}
+		})
+	}
+}
+
+// A residual is judged by its maximum over ranks, which must not hide a NaN.
+func TestMaxKeepsNaN(t *testing.T) {
+	commtest.Run(t, 3, func(c *comm.Comm) {
+		if got := comm.AllreduceOne(c, []float64{1, math.NaN(), 2}[c.Rank()], comm.Max); !math.IsNaN(got) {
+			t.Errorf("rank %d got %v", c.Rank(), got)
+		}
+	})
+}

@@ -1,0 +1,167 @@
+// Package p2p turns a transport's frames into messages that match on context, source and tag,
+// in the order sent.
+//
+// A short message goes at once, against credit that bounds what its receiver must buffer. A long
+// one, or one without credit, is offered, and moves only when its receive has been posted.
+// Control frames need no credit, and every wait serves all peers in both directions.
+//
+// An Engine belongs to one goroutine. It panics with an error if the transport fails or a message
+// is longer than its receive buffer, because no rank can go on from there.
+package p2p
+
+import (
+	"time"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/transport"
+)
+
+// Any matches every source or every tag.
+const Any = -1
+
+const (
+	// unexpectedBudget bounds the early messages that a rank buffers for all peers together,
+	// until each peer's share is down to a few eager messages.
+	unexpectedBudget = 16 << 20
+	mostCredit       = 2 << 20
+	// spinTime is long beside the 50 µs that waking a sleeper can take, and short beside a benchmark.
+	spinTime = 5 * time.Millisecond
+)
+
+// Options tune an Engine. Every rank must use the same.
+type Options struct {
+	// Spin lets a wait poll for a while before it sleeps. It needs a CPU for each rank.
+	Spin bool
+	// NoEager makes every message wait for its receive, which exposes code that relies on buffering.
+	NoEager bool
+	// NoDirect keeps long messages in the transport's frames even where the sender's memory is within reach.
+	NoDirect bool
+}
+
+// Engine is one rank's end of all point-to-point traffic over one transport.
+type Engine struct {
+	transport  transport.Transport
+	rank       int
+	peers      []peer
+	options    Options
+	maxPayload int
+	eagerLimit int
+	credit     int // what each peer starts with
+
+	posted     queue // receives that have no message yet
+	backlog    []*peer
+	early      int // messages that have no receive yet
+	arrivals   uint64
+	requests   []*Request // by ID
+	idle       *Request
+	spareEarly [bufferClasses]*earlyMessage
+}
+
+type peer struct {
+	rank   int
+	link   transport.Link
+	direct transport.DirectLink
+
+	credit int // what we may still send eagerly
+	owed   int // credit that the peer has earned back
+
+	// urgent holds eager messages, offers and control frames; they overtake bulk data.
+	urgent, bulk queue
+	refused      *Request // its frame is partly sent, and must go on first
+	backlogged   bool
+	refund       Request // carries credit when there is no other frame to ride on
+
+	firstEarly, lastEarly *earlyMessage
+	arriving              *Request // matched by Destination, and not yet delivered
+}
+
+// New returns an engine for one of size ranks.
+func New(t transport.Transport, rank, size int, options Options) *Engine {
+	traits := t.Traits()
+	options.Spin = options.Spin && traits.Polled
+	e := &Engine{
+		transport: t, rank: rank, peers: make([]peer, size), options: options,
+		maxPayload: traits.MaxPayload, eagerLimit: traits.EagerLimit,
+		credit: min(max(unexpectedBudget/size, 2*cost(traits.EagerLimit)), mostCredit),
+	}
+	if options.NoEager {
+		e.eagerLimit = -1
+	}
+	for i := range e.peers {
+		e.peers[i] = peer{rank: i, credit: e.credit}
+	}
+	return e
+}
+
+// Rank returns the rank that the engine belongs to.
+func (e *Engine) Rank() int { return e.rank }
+
+// Size returns the number of ranks.
+func (e *Engine) Size() int { return len(e.peers) }
+
+// Traits returns those of the transport.
+func (e *Engine) Traits() transport.Traits { return e.transport.Traits() }
+
+// Connect opens the link to a peer now, so that no timed message has to.
+func (e *Engine) Connect(rank int) {
+	p := &e.peers[rank]
+	if p.link != nil || rank == e.rank {
+		return
+	}
+	link, err := e.transport.Open(rank)
+	must(err)
+	p.link = link
+	if !e.options.NoDirect {
+		p.direct, _ = link.(transport.DirectLink)
+	}
+}
+
+// Progress moves what can be moved without waiting, and reports whether anything was.
+func (e *Engine) Progress() bool {
+	moved, err := e.transport.Poll((*sink)(e))
+	must(err)
+	if len(e.backlog) > 0 {
+		moved = e.flushBacklog() || moved
+	}
+	return moved
+}
+
+// Wait blocks until r is done.
+func (e *Engine) Wait(r *Request) {
+	for idle := (Idler{}); !r.done; {
+		idle.Step(e)
+	}
+}
+
+// Idler paces a loop that waits for requests: it polls, then spins, then sleeps.
+type Idler struct {
+	polls int
+	since time.Time
+}
+
+// Step makes progress, and may sleep until there is some to make.
+func (i *Idler) Step(e *Engine) {
+	if e.Progress() {
+		i.polls = 0
+		return
+	}
+	if e.options.Spin {
+		// Reading the clock takes longer than a poll of shared memory.
+		const pollsPerLook = 256
+		if i.polls++; i.polls%pollsPerLook != 0 {
+			return
+		}
+		if i.polls == pollsPerLook {
+			i.since = time.Now()
+		}
+		if time.Since(i.since) < spinTime {
+			return
+		}
+	}
+	must(e.transport.Wait())
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

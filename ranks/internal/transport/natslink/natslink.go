@@ -1,0 +1,177 @@
+// Package natslink carries frames through a NATS server.
+//
+// NATS drops what a slow subscriber has no room for, and tells only the subscriber. So a sender
+// keeps within a window that the receiver acknowledges, and numbers its frames so that a loss
+// ends the run instead of hanging it.
+package natslink
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/transport"
+)
+
+const (
+	// inboxBudget bounds what all peers together have in flight to one rank, until windows reach
+	// their smallest. The server cuts off a client at 64 MiB.
+	inboxBudget    = 8 << 20
+	smallestWindow = 32 << 10
+	largestWindow  = 4 << 20
+	largestFrame   = 256 << 10
+	// frameCost is charged for each frame beside its payload, which bounds their number too.
+	frameCost = 256
+
+	// A message starts with the sender's rank, the frame's number and the cost acknowledged.
+	// One that ends there is only an acknowledgement; otherwise a header and a payload follow.
+	envelopeSize = 12
+)
+
+// Transport is one rank's end of the NATS transport.
+type Transport struct {
+	conn    *nats.Conn
+	rank    int
+	window  int
+	links   []link
+	inbox   chan *nats.Msg
+	waiting *nats.Msg // taken by Wait, for the next Poll
+	failed  chan error
+	message []byte
+}
+
+type link struct {
+	*Transport
+	subject        string
+	sent, received uint32
+	inFlight       int // cost that the peer has not acknowledged
+	owed           int // cost that we have not
+}
+
+// New takes over conn, and uses the subjects that start with prefix.
+func New(config transport.Config, conn *nats.Conn, prefix string) (transport.Transport, error) {
+	window := min(max(inboxBudget/max(config.Size-1, 1), smallestWindow), largestWindow)
+	t := &Transport{
+		conn: conn, rank: config.Rank, window: window, links: make([]link, config.Size),
+		inbox: make(chan *nats.Msg, config.Size*(window/frameCost+4)), failed: make(chan error, 1),
+	}
+	t.message = make([]byte, envelopeSize+transport.HeaderSize+t.Traits().MaxPayload)
+	for peer := range t.links {
+		t.links[peer] = link{Transport: t, subject: prefix + "." + strconv.Itoa(peer)}
+	}
+	conn.SetErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { t.fail(err) })
+	conn.SetClosedHandler(func(c *nats.Conn) { t.fail(errors.Join(nats.ErrConnectionClosed, c.LastError())) })
+	if _, err := conn.ChanSubscribe(t.links[t.rank].subject, t.inbox); err != nil {
+		return nil, err
+	}
+	// A message to a rank whose subscription has not reached the server would vanish.
+	if err := conn.Flush(); err != nil {
+		return nil, err
+	}
+	_, err := config.Exchange(nil)
+	return t, err
+}
+
+func (t *Transport) fail(err error) {
+	select {
+	case t.failed <- fmt.Errorf("NATS transport: %w", err):
+	default:
+	}
+}
+
+// Traits implements [transport.Transport].
+func (t *Transport) Traits() transport.Traits {
+	frame := min(t.window/4, largestFrame)
+	return transport.Traits{Name: "nats", MaxPayload: frame, EagerLimit: frame}
+}
+
+// Open implements [transport.Transport].
+func (t *Transport) Open(peer int) (transport.Link, error) { return &t.links[peer], nil }
+
+// Poll implements [transport.Transport].
+func (t *Transport) Poll(sink transport.Sink) (bool, error) {
+	message := t.waiting
+	t.waiting = nil
+	if message == nil && len(t.inbox) == 0 {
+		return false, nil
+	}
+	if message != nil {
+		if err := t.take(message.Data, sink); err != nil {
+			return true, err
+		}
+	}
+	for range len(t.inbox) {
+		if err := t.take((<-t.inbox).Data, sink); err != nil {
+			return true, err
+		}
+	}
+	return true, nil
+}
+
+func (t *Transport) take(message []byte, sink transport.Sink) error {
+	isFrame := len(message) >= envelopeSize+transport.HeaderSize
+	if !isFrame && len(message) != envelopeSize || int(binary.LittleEndian.Uint32(message)) >= len(t.links) {
+		return errors.New("NATS delivered a message that no rank sent")
+	}
+	peer := int(binary.LittleEndian.Uint32(message))
+	l := &t.links[peer]
+	if number := binary.LittleEndian.Uint32(message[4:]); number != l.received {
+		return fmt.Errorf("NATS lost a message from rank %d: number %d came in place of %d", peer, number, l.received)
+	}
+	l.received++
+	l.inFlight -= int(binary.LittleEndian.Uint32(message[8:]))
+	if !isFrame {
+		return nil
+	}
+	payload := message[envelopeSize+transport.HeaderSize:]
+	l.owed += frameCost + len(payload)
+	sink.Deliver(peer, transport.ReadHeader(message[envelopeSize:]), payload)
+	if l.owed >= t.window/2 {
+		return l.publish(envelopeSize)
+	}
+	return nil
+}
+
+// Send implements [transport.Link].
+func (l *link) Send(h transport.Header, payload []byte) (bool, error) {
+	cost := frameCost + len(payload)
+	if l.inFlight+cost > l.window {
+		return false, nil
+	}
+	l.inFlight += cost
+	h.Put(l.message[envelopeSize:])
+	const start = envelopeSize + transport.HeaderSize
+	return true, l.publish(start + copy(l.message[start:], payload))
+}
+
+// publish fills in the envelope and sends the first length bytes of the message.
+func (l *link) publish(length int) error {
+	binary.LittleEndian.PutUint32(l.message, uint32(l.rank))
+	binary.LittleEndian.PutUint32(l.message[4:], l.sent)
+	binary.LittleEndian.PutUint32(l.message[8:], uint32(l.owed))
+	l.sent++
+	l.owed = 0
+	return l.conn.Publish(l.subject, l.message[:length])
+}
+
+// Wait implements [transport.Transport].
+func (t *Transport) Wait() error {
+	if t.waiting != nil {
+		return nil
+	}
+	select {
+	case t.waiting = <-t.inbox:
+		return nil
+	case err := <-t.failed:
+		return err
+	}
+}
+
+// Close implements [transport.Transport].
+func (t *Transport) Close() error {
+	defer t.conn.Close()
+	return t.conn.Flush()
+}

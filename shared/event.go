@@ -1,0 +1,89 @@
+package shared
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// Event is one change to a run. Exactly one of the fields after Time is set.
+//
+// Seq rises within a run. It has gaps, because a Progress event replaces the one before it.
+type Event struct {
+	Seq  int       `json:"seq"`
+	Time time.Time `json:"time"`
+
+	Created *Creation `json:"created,omitempty"`
+	// Started means that the run has left the queue.
+	Started  bool      `json:"started,omitempty"`
+	Planned  *Plan     `json:"planned,omitempty"`
+	Progress *Progress `json:"progress,omitempty"`
+	Cases    *NewCases `json:"cases,omitempty"`
+	Section  *Section  `json:"section,omitempty"`
+	Ended    *Ending   `json:"ended,omitempty"`
+	// Entered replaces the owner's entries in System Information.
+	Entered map[string]string `json:"entered,omitzero"`
+}
+
+// Creation opens a run.
+type Creation struct {
+	ID     string `json:"id"`
+	Spec   Spec   `json:"spec"`
+	System System `json:"system"`
+}
+
+// NewCases adds rows to a table of a section that is still running.
+type NewCases struct {
+	Section string `json:"section"`
+	Table   string `json:"table"`
+	Cases   []Case `json:"cases"`
+}
+
+// Ending closes a run.
+type Ending struct {
+	Status Status `json:"status"`
+	Error  string `json:"error,omitempty"`
+}
+
+// Apply folds e into the result, and leaves e as it is.
+// An event that has a sequence number and was applied before is ignored.
+func (r *Result) Apply(e Event) {
+	if e.Seq != 0 && e.Seq <= r.Seq {
+		return
+	}
+	r.Seq = max(r.Seq, e.Seq)
+	switch {
+	case e.Created != nil:
+		r.Version, r.Status, r.Created = FormatVersion, Queued, e.Time
+		r.ID, r.Spec, r.System = e.Created.ID, e.Created.Spec, e.Created.System
+	case e.Started:
+		r.Status, r.Started = Running, e.Time
+	case e.Planned != nil:
+		r.Plan = *e.Planned
+		r.Sections = slices.Clone(r.Sections)
+	case e.Progress != nil:
+		r.Progress = *e.Progress
+	case e.Cases != nil:
+		r.addCases(e.Cases)
+	case e.Section != nil:
+		if s := r.Section(e.Section.Name); s != nil {
+			*s = *e.Section
+			r.Verdict = r.Verdict.And(s.Verdict)
+		}
+	case e.Ended != nil:
+		r.Status, r.Error, r.Ended, r.Progress = e.Ended.Status, e.Ended.Error, e.Time, Progress{}
+	case e.Entered != nil:
+		r.System.Entered = maps.Clone(e.Entered)
+	}
+}
+
+func (r *Result) addCases(added *NewCases) {
+	s := r.Section(added.Section)
+	if s == nil || s.Done() {
+		return
+	}
+	s.Tables = slices.Clone(s.Tables) // the plan's event still holds the old ones
+	if t := s.Table(added.Table); t != nil {
+		t.Cases = append(t.Cases, added.Cases...)
+	}
+}

@@ -1,0 +1,81 @@
+package shared
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Facts returns the rows of System Information: those of HPCC's results page, and a few more.
+func (r *Result) Facts() []Fact {
+	s, rt := &r.System, &r.Runtime
+	ghz, flops := r.clock()
+	detected := func(label, value, about string) Fact {
+		return Fact{Key: label, Label: label, Value: value, About: about}
+	}
+	editable := func(key, label, value, about string) Fact {
+		return Fact{Key: key, Label: label, Value: cmp.Or(s.Entered[key], value), About: about, Editable: true}
+	}
+	numeric := func(key, label, value, unit, about string) Fact {
+		return Fact{Key: key, Label: label, Value: value, About: about, Editable: true, Unit: unit}
+	}
+	ours := func(what, detail string) string {
+		return known(detail != "", "flopdeck %s, %s", what, detail)
+	}
+	return []Fact{
+		editable("affiliation", "Affiliation", "", "Who ran the benchmark."),
+		editable("url", "URL", "", "Where to read about this system."),
+		editable("location", "Location", "", "Where the system stands."),
+		editable("use", "System Use", "", "What the system is for, such as research or teaching."),
+		editable("manufacturer", "System Manufacturer", s.Manufacturer, "Who built the system."),
+		editable("name", "System Name", cmp.Or(s.Product, s.Host), "The system's model or name."),
+		editable("interconnectManufacturer", "Interconnect Manufacturer", "", "Who built the network."),
+		editable("interconnect", "Interconnect Type", known(rt.Transport != "", "none: one host"), "The network between the hosts."),
+		detected("Host", s.Host, "The machine that started the run."),
+		detected("Operating System", fmt.Sprintf("%s, kernel %s, %s", s.OS, s.OSKernel, s.Architecture), "Distribution, kernel and architecture."),
+		detected("MPI", ours("communicator", s.Version), "No MPI library is used: flopdeck passes its own messages."),
+		detected("Transport", strings.TrimSuffix(rt.Transport+", "+rt.TransportNote, ", "), "What carried the messages between ranks."),
+		detected("MPI Wtick", known(rt.Tick > 0, "%g s", rt.Tick), "The resolution of the clock."),
+		detected("BLAS", ours("DGEMM", known(rt.Kernel != "", "%s kernel", rt.Kernel)), "The matrix kernel that was chosen for this CPU."),
+		detected("FFT library", ours("FFT", known(rt.Kernel != "", "%s kernel", rt.Kernel)), "The transform that was chosen for this CPU."),
+		detected("Language", "Go", "The language of the benchmarks; the kernels are Go assembly."),
+		detected("Compiler", s.Compiler, "What built this flopdeck."),
+		detected("Compiler Flags", s.CompilerFlags, "The build settings that affect speed."),
+		editable("processor", "Processor Type", s.CPU, "The CPU model."),
+		numeric("speed", "Processor Speed", known(ghz > 0, "%g GHz", ghz), "GHz",
+			"The highest clock: what the system reports or what one busy core was measured at."),
+		detected("Caches", caches(s.Caches), "The data caches that one core reaches."),
+		detected("Total Processors", count(s.Cores), "The physical cores of the system."),
+		numeric("processors", "Processors Entered", cmp.Or(s.Entered["processors"], count(rt.Cores)), "cores", "The cores used, as the owner counts them."),
+		detected("Processors determined", count(rt.Cores), "The physical cores that the ranks occupied."),
+		detected("Cores per chip", count(s.Cores/max(s.Chips, 1)), "The physical cores in one socket."),
+		detected("HPL Processes", r.Value("HPLMaxProcs").String(), "The ranks in HPL's largest grid."),
+		detected("MPI Processes", count(r.Spec.Ranks), "The rank processes that were started."),
+		numeric("threads", "Threads Entered", cmp.Or(s.Entered["threads"], "1"), "threads", "The compute threads of a rank, as the owner counts them."),
+		detected("Threads determined", "1", "The compute threads of a rank."),
+		numeric("flopsPerCycle", "FLOPs per cycle", known(flops > 0, "%g", flops), "flops", "The 64-bit operations that a core can finish in a cycle, measured."),
+		detected("Theoretical peak", known(r.Peak() > 0, "%s GFlop/s = %s × %g GHz × %g flops per cycle",
+			Round(r.Peak()), Count(rt.Cores, "core"), ghz, flops), "What the cores that were used could reach if they never waited."),
+		detected("Efficiency", known(r.Efficiency() > 0, "%.1f%% of peak", 100*r.Efficiency()), "HPL's rate against the peak of the cores in its grid."),
+		detected("Total memory", known(s.Memory > 0, "%s", Bytes(s.Memory))+known(rt.UsableMemory > 0, " (%s usable)", Bytes(rt.UsableMemory)),
+			"Installed memory, and how much was free within the limits of this process."),
+	}
+}
+
+func known(is bool, format string, args ...any) string {
+	if !is {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+func count(n int) string { return known(n > 0, "%d", n) }
+
+func caches(sizes []int) string {
+	levels := make([]string, len(sizes))
+	for i, size := range sizes {
+		levels[i] = "L" + strconv.Itoa(i+1) + " " + Bytes(size)
+	}
+	return strings.Join(levels, ", ")
+}

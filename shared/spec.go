@@ -1,0 +1,87 @@
+package shared
+
+// Spec is everything that a user chooses about a run. Zero fields take their defaults.
+type Spec struct {
+	Suite     string `json:"suite"`
+	Ranks     int    `json:"ranks"`
+	Transport string `json:"transport"`
+	Preset    string `json:"preset,omitempty"`
+	// Options holds the suite's own settings as typed, by Option.Name.
+	Options map[string]string `json:"options,omitempty"`
+	// HPL is the content of an HPL.dat or hpccinf.txt. It takes the place of a preset.
+	HPL *HPLInput `json:"hpl,omitempty"`
+}
+
+// AllSuites is the suite that runs when none is named.
+const AllSuites = "all"
+
+// The presets, from shortest to longest.
+const (
+	Quick    = "quick"
+	Standard = "standard"
+	Full     = "full"
+)
+
+// The transports. Auto picks the fastest that the platform has.
+const (
+	Auto         = "auto"
+	SharedMemory = "shm"
+	TCP          = "tcp"
+	NATS         = "nats"
+)
+
+// Suite describes something that can be run. The command line makes its flags from it,
+// and the dashboard its form.
+type Suite struct {
+	Name    string   `json:"name"`
+	Title   string   `json:"title"`
+	About   string   `json:"about"`
+	Options []Option `json:"options,omitempty"`
+	// InputFile names the original's input file, if the suite reads one.
+	InputFile string `json:"inputFile,omitempty"`
+}
+
+// Option is one setting of a suite.
+type Option struct {
+	Name    string `json:"name"`
+	Label   string `json:"label"`
+	About   string `json:"about"`
+	Default string `json:"default,omitempty"`
+	// Choices lists the allowed values, where they are few.
+	Choices []string `json:"choices,omitempty"`
+	// Switch marks an option that is true or false.
+	Switch bool `json:"switch,omitempty"`
+}
+
+// Catalog is what a server can run, and with how many ranks it does by default.
+type Catalog struct {
+	Suites     []Suite  `json:"suites"`
+	Transports []string `json:"transports"`
+	Ranks      int      `json:"ranks"`
+}
+
+// HPLInput holds the lines of HPL.dat and hpccinf.txt that shape a run.
+// Every combination of the lists is one case.
+type HPLInput struct {
+	N           []int   `json:"n"`
+	NB          []int   `json:"nb"`
+	ColumnMajor bool    `json:"columnMajor"`
+	Grids       []Grid  `json:"grids"`
+	Threshold   float64 `json:"threshold"`
+	PFact       []int   `json:"pfact"`
+	NBMin       []int   `json:"nbmin"`
+	NDiv        []int   `json:"ndiv"`
+	RFact       []int   `json:"rfact"`
+	Bcast       []int   `json:"bcast"`
+	Depth       []int   `json:"depth"`
+	Swap        int     `json:"swap"`
+	SwapColumns int     `json:"swapColumns"`
+	PtransN     []int   `json:"ptransN,omitempty"`
+	PtransNB    []int   `json:"ptransNB,omitempty"`
+}
+
+// Grid is the shape of a process grid: P rows by Q columns.
+type Grid struct {
+	P int `json:"p"`
+	Q int `json:"q"`
+}

@@ -1,0 +1,53 @@
+package shared
+
+// Table holds the cases of a section: a sweep, repeats, or samples over time.
+type Table struct {
+	Key     string   `json:"key"`
+	Title   string   `json:"title"`
+	About   string   `json:"about"`
+	Group   string   `json:"group"`
+	Columns []Column `json:"columns"`
+	Cases   []Case   `json:"cases,omitempty"`
+	Charts  []Chart  `json:"charts,omitempty"`
+}
+
+// Column describes one value of every case.
+type Column struct {
+	Key   string `json:"key"`
+	Label string `json:"label"`
+	Unit  string `json:"unit,omitempty"`
+	// Better is set on scores, which a failed case does not show.
+	Better Direction `json:"better,omitempty"`
+}
+
+// Case is one row of a table, with a value for each column.
+type Case struct {
+	Values  []Value `json:"values"`
+	Verdict Verdict `json:"verdict,omitempty"`
+}
+
+// Value returns the value of c in the column with the given key, which is absent if there is none.
+func (t *Table) Value(c Case, key string) Value {
+	for i, column := range t.Columns {
+		if column.Key == key && i < len(c.Values) {
+			return c.Values[i]
+		}
+	}
+	return Value{}
+}
+
+// ChartKind says how a chart draws its series.
+type ChartKind string
+
+// The kinds of chart.
+const (
+	Lines       ChartKind = "lines"
+	StackedBars ChartKind = "stacked-bars"
+)
+
+// Chart says how to plot a table. X and Y are column keys; each Y is a series.
+type Chart struct {
+	Kind ChartKind `json:"kind"`
+	X    string    `json:"x"`
+	Y    []string  `json:"y"`
+}
