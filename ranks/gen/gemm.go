@@ -1,0 +1,167 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// tile is the part of C that the micro-kernel keeps in registers: columns of so many vectors each.
+type tile struct {
+	isa
+	vectors, columns int
+}
+
+func (t tile) rows() int { return t.vectors * t.lanes() }
+
+const (
+	unroll = 4
+	// aheadSteps is how many steps of k lie between the prefetch of A and its use.
+	aheadSteps = 8
+)
+
+func (t tile) multiply() {
+	TEXT("multiply"+t.name, NOSPLIT, "func(tiles, k int, alpha float64, a, b []float64, beta float64, c []float64, stride int)")
+	Pragma("noescape")
+	v := t.registers()
+	sums, spare := v[:t.vectors*t.columns], v[t.vectors*t.columns:]
+	a, c, stride, tiles := base("a"), base("c"), scaled("stride", 8), integer("tiles")
+
+	// The next strip of B follows this one. It is fetched a little in each step.
+	nextB := scaled("k", 8*t.columns)
+	ADDQ(base("b"), nextB)
+
+	every(1, tiles, func() {
+		t.eachColumn(c, stride, func(_ int, column reg.Register) {
+			for offset := 0; offset < 8*t.rows(); offset += cacheLine {
+				PREFETCHT0(at(column, offset))
+			}
+			PREFETCHT0(at(column, 8*t.rows()-8))
+		})
+		for _, sum := range sums {
+			t.zero(sum)
+		}
+		b, k := base("b"), integer("k")
+		every(unroll, k, func() {
+			PREFETCHT1(at(nextB, 0))
+			t.steps(unroll, a, b, sums, spare)
+			advance(t.columns*t.columns, nextB)
+		})
+		every(1, k, func() { t.steps(1, a, b, sums, spare) })
+		t.update(c, stride, sums, spare)
+		advance(8*t.rows(), c)
+	})
+	finish(false)
+}
+
+// steps adds count outer products of a column of A and a row of B to the sums.
+func (t tile) steps(count int, a, b reg.Register, sums, spare []Op) {
+	column, factors := spare[:t.vectors], spare[t.vectors:]
+	for step := range count {
+		for i := range t.vectors {
+			VMOVUPD(at(a, (step*t.vectors+i)*t.bytes()), column[i])
+		}
+		for j := range t.columns {
+			factor := factors[j%len(factors)]
+			VBROADCASTSD(at(b, 8*(step*t.columns+j)), factor)
+			for i := range t.vectors {
+				VFMADD231PD(column[i], factor, sums[j*t.vectors+i])
+			}
+			if offset := (step*t.vectors + j) * t.bytes(); j < t.vectors && offset%cacheLine == 0 {
+				PREFETCHT0(at(a, offset+aheadSteps*8*t.rows()))
+			}
+		}
+	}
+	advance(8*count*t.rows(), a)
+	advance(8*count*t.columns, b)
+}
+
+// update stores alpha·sums + beta·C. With a beta of zero C is not read, so it may hold anything.
+func (t tile) update(c, stride reg.Register, sums, spare []Op) {
+	alpha, beta := spare[0], spare[1]
+	overwrite, done := newLabel("overwrite"), newLabel("updated")
+	write := func(add bool) {
+		t.eachColumn(c, stride, func(j int, column reg.Register) {
+			for i := range t.vectors {
+				sum, place := sums[j*t.vectors+i], at(column, i*t.bytes())
+				VMULPD(alpha, sum, sum)
+				if add {
+					VFMADD231PD(place, beta, sum)
+				}
+				VMOVUPD(sum, place)
+			}
+		})
+	}
+	VBROADCASTSD(parameter("alpha"), alpha)
+	VBROADCASTSD(parameter("beta"), beta)
+	magnitude := GP64()
+	MOVQ(parameter("beta"), magnitude)
+	SHLQ(U8(1), magnitude)
+	JZ(LabelRef(overwrite))
+	write(true)
+	JMP(LabelRef(done))
+	Label(overwrite)
+	write(false)
+	Label(done)
+}
+
+func (t tile) eachColumn(c, stride reg.Register, body func(j int, column reg.Register)) {
+	column := duplicate(c)
+	for j := range t.columns {
+		if j > 0 {
+			ADDQ(stride, column)
+		}
+		body(j, column)
+	}
+}
+
+func (t tile) solve() {
+	TEXT("solve"+t.name, NOSPLIT, "func(x, u []float64)")
+	Pragma("noescape")
+	v := t.registers()
+	cells, factor := v[:t.vectors*t.columns], v[len(v)-1]
+	x, u := base("x"), base("u")
+	for i, cell := range cells {
+		VMOVUPD(at(x, i*t.bytes()), cell)
+	}
+	for p := range t.columns {
+		for j := p + 1; j < t.columns; j++ {
+			VBROADCASTSD(at(u, 8*(p*t.columns+j)), factor)
+			for i := range t.vectors {
+				VFNMADD231PD(cells[p*t.vectors+i], factor, cells[j*t.vectors+i])
+			}
+		}
+	}
+	for i, cell := range cells {
+		VMOVUPD(cell, at(x, i*t.bytes()))
+	}
+	finish(false)
+}
+
+// pack reads the source a whole column at a time, which suits the hardware's prefetcher.
+func pack(width int) {
+	TEXT(fmt.Sprintf("pack%dAVX2", width), NOSPLIT, "func(dst, src []float64, stride, strips, depth int)")
+	Pragma("noescape")
+	const columnsAhead = 4
+	v := avx2.registers()
+	dst, src, stride, stripSize := base("dst"), base("src"), scaled("stride", 8), scaled("depth", 8*width)
+	every(1, integer("depth"), func() {
+		to, from := duplicate(dst), duplicate(src)
+		every(1, integer("strips"), func() {
+			for i := range width / 4 {
+				if i%2 == 0 {
+					PREFETCHT0(Mem{Base: from, Index: stride, Scale: columnsAhead, Disp: 32 * i})
+				}
+				VMOVUPD(at(from, 32*i), v[i])
+				VMOVUPD(v[i], at(to, 32*i))
+			}
+			advance(8*width, from)
+			ADDQ(stripSize, to)
+		})
+		advance(8*width, dst)
+		ADDQ(stride, src)
+	})
+	finish(false)
+}

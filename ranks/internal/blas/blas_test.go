@@ -1,0 +1,147 @@
+package blas_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	gonumblas "gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/blas"
+	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
+	"github.com/flopdeck/flopdeck/ranks/internal/kernel/kerneltest"
+	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+)
+
+// randomMatrix has gaps between its columns, which the comparisons cover too.
+func randomMatrix(random *rand.Rand, rows, cols int) blas.Matrix {
+	stride := rows + 1 + random.IntN(3)
+	m := blas.Matrix{Rows: rows, Cols: cols, Stride: stride, Data: make([]float64, stride*(cols+1))}
+	for i := range m.Data {
+		m.Data[i] = random.Float64() - 0.5
+	}
+	return m
+}
+
+func newEngine(tb testing.TB, set *kernel.Set, cols int) *blas.Engine {
+	var arena mem.Arena
+	tb.Cleanup(arena.Release)
+	return blas.NewEngine(&arena, set, cols)
+}
+
+// shapedSets adds plain Go with every vector set's tile, so the frame is tested with tiles that this CPU lacks.
+func eachShape(t *testing.T, body func(*testing.T, *kernel.Set)) {
+	kerneltest.Each(t, body)
+	for _, set := range kernel.All() {
+		if !set.Runnable {
+			t.Run("tile of "+set.Name, func(t *testing.T) { body(t, kernel.Portable(set.MR, set.NR)) })
+		}
+	}
+}
+
+// Gonum is row-major, so it sees every matrix here as its transpose.
+var reference gonum.Implementation
+
+func TestGemmMatchesGonum(t *testing.T) {
+	eachShape(t, func(t *testing.T, set *kernel.Set) {
+		random, e := rand.New(rand.NewPCG(1, 1)), newEngine(t, set, 1)
+		shapes := [][3]int{{0, 3, 3}, {3, 0, 3}, {5, 5, 0}, {set.MC + 5, 9, 2*set.KC + 1}, {30, 1100, 20}}
+		for range 150 {
+			shapes = append(shapes, [3]int{1 + random.IntN(70), 1 + random.IntN(30), 1 + random.IntN(30)})
+		}
+		for i, shape := range shapes {
+			m, n, k := shape[0], shape[1], shape[2]
+			alpha, beta := random.NormFloat64(), []float64{0, 1, -0.7}[i%3]
+			a, b, c := randomMatrix(random, m, k), randomMatrix(random, k, n), randomMatrix(random, m, n)
+			want := slices.Clone(c.Data)
+			reference.Dgemm(gonumblas.NoTrans, gonumblas.NoTrans, n, m, k, alpha, b.Data, b.Stride, a.Data, a.Stride, beta, want, c.Stride)
+			if beta == 0 && m*n > 0 {
+				*c.At(0, 0), *c.At(m-1, n-1) = math.NaN(), math.NaN()
+			}
+			if i%2 == 0 {
+				e.Gemm(alpha, a, b, beta, c)
+			} else {
+				bT := randomMatrix(random, n, k)
+				e.SetTransposed(bT, b)
+				e.GemmNT(alpha, a, bT, beta, c)
+			}
+			if !floats.EqualApprox(c.Data, want, 1e-12) {
+				t.Errorf("case %d, %d x %d x %d with beta %v: wrong product", i, m, n, k, beta)
+			}
+		}
+	})
+}
+
+func TestSolveUnitLowerMatchesGonum(t *testing.T) {
+	eachShape(t, func(t *testing.T, set *kernel.Set) {
+		random, e := rand.New(rand.NewPCG(2, 2)), newEngine(t, set, 1)
+		for _, n := range []int{1, 2, 3, 4, 7, 8, 9, 30, 255, 256, 257, 530} {
+			cols := 1 + random.IntN(60)
+			l, b := randomMatrix(random, n, n), randomMatrix(random, n, cols)
+			floats.Scale(0.2, l.Data)
+			want := slices.Clone(b.Data)
+			reference.Dtrsm(gonumblas.Right, gonumblas.Upper, gonumblas.NoTrans, gonumblas.Unit, cols, n, 1, l.Data, l.Stride, want, b.Stride)
+			if e.SolveUnitLower(l, b); !floats.EqualApprox(b.Data, want, 1e-11) {
+				t.Errorf("order %d with %d columns: wrong solution", n, cols)
+			}
+		}
+	})
+}
+
+func TestAddTransposed(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T, set *kernel.Set) {
+		random, e := rand.New(rand.NewPCG(3, 3)), newEngine(t, set, 1)
+		for range 40 {
+			rows, cols := random.IntN(300), random.IntN(300)
+			src, dst := randomMatrix(random, rows, cols), randomMatrix(random, cols, rows)
+			want := slices.Clone(dst.Data)
+			for i := range rows * cols {
+				want[i/rows+i%rows*dst.Stride] += *src.At(i%rows, i/rows)
+			}
+			if e.AddTransposed(dst, src); !slices.Equal(dst.Data, want) {
+				t.Errorf("%d x %d: wrong sum", rows, cols)
+			}
+		}
+	})
+}
+
+func TestIndexOfMaxAbsFindsTheFirstLargest(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T, set *kernel.Set) {
+		random, e := rand.New(rand.NewPCG(4, 4)), newEngine(t, set, 1)
+		for range 300 {
+			x := make([]float64, 1+random.IntN(900))
+			for i := range x {
+				x[i] = float64(random.IntN(400) - 200)
+			}
+			if got, want := e.IndexOfMaxAbs(x), reference.Idamax(len(x), x, 1); got != want {
+				t.Errorf("index %d of %d, want %d", got, len(x), want)
+			}
+		}
+	})
+}
+
+func BenchmarkGemm(b *testing.B) {
+	kerneltest.Each(b, func(b *testing.B, set *kernel.Set) {
+		for _, shape := range [][3]int{{3000, 3000, 3000}, {6000, 3000, 256}, {3000, 1500, 128}, {500, 500, 500}} {
+			m, n, k := shape[0], shape[1], shape[2]
+			b.Run(fmt.Sprintf("%dx%dx%d", m, n, k), func(b *testing.B) {
+				var arena mem.Arena
+				defer arena.Release()
+				e, x, y, z := newEngine(b, set, n), blas.New(&arena, m, k), blas.New(&arena, k, n), blas.New(&arena, m, n)
+				for _, matrix := range []blas.Matrix{x, y} {
+					for i := range matrix.Data {
+						matrix.Data[i] = rand.Float64()
+					}
+				}
+				for b.Loop() {
+					e.Gemm(-1, x, y, 1, z)
+				}
+				b.ReportMetric(2*float64(m*n*k*b.N)/float64(b.Elapsed().Nanoseconds()), "GFlop/s")
+			})
+		}
+	})
+}

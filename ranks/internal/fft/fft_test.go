@@ -1,0 +1,84 @@
+package fft_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/cmplxs"
+	"gonum.org/v1/gonum/dsp/fourier"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/comm"
+	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
+	"github.com/flopdeck/flopdeck/ranks/internal/fft"
+	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
+	"github.com/flopdeck/flopdeck/ranks/internal/kernel/kerneltest"
+	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+)
+
+// example returns a random vector and Gonum's transform of it.
+func example(n int) (x, want []complex128) {
+	random := rand.New(rand.NewPCG(uint64(n), 1))
+	x = make([]complex128, n)
+	for i := range x {
+		x[i] = complex(random.Float64()-0.5, random.Float64()-0.5)
+	}
+	return x, fourier.NewCmplxFFT(n).Coefficients(nil, x)
+}
+
+func vectors(arena *mem.Arena, content []complex128) (x, other []complex128) {
+	x = mem.Make[complex128](arena, len(content))
+	copy(x, content)
+	return x, mem.Make[complex128](arena, len(content))
+}
+
+func TestForwardMatchesGonum(t *testing.T) {
+	for n := 1; n <= 1<<20; n *= 2 {
+		input, want := example(n)
+		kerneltest.Each(t, func(t *testing.T, set *kernel.Set) {
+			var arena mem.Arena
+			defer arena.Release()
+			x, work := vectors(&arena, input)
+			fft.NewPlan(&arena, set, n).Forward(x, work)
+			if !cmplxs.EqualApprox(x, want, 1e-13*math.Sqrt(float64(n))) {
+				t.Errorf("%d points: wrong transform", n)
+			}
+		})
+	}
+}
+
+func TestDistributedMatchesGonum(t *testing.T) {
+	for _, size := range []int{1, 2, 4, 8} {
+		commtest.Run(t, size, func(c *comm.Comm) {
+			for n := size * size; n <= 1<<14; n *= 2 {
+				var arena mem.Arena
+				input, want := example(n)
+				from, to := c.Rank()*n/size, (c.Rank()+1)*n/size
+				x, out := vectors(&arena, input[from:to])
+				fft.NewDistributed(&arena, kernel.Best(), c, n).Forward(out, x)
+				if !cmplxs.EqualApprox(out, want[from:to], 1e-11) {
+					t.Errorf("%d points on %d ranks: rank %d has a wrong piece", n, size, c.Rank())
+				}
+				arena.Release()
+			}
+		})
+	}
+}
+
+func BenchmarkForward(b *testing.B) {
+	kerneltest.Each(b, func(b *testing.B, set *kernel.Set) {
+		for _, power := range []int{16, 19, 22, 25} {
+			b.Run(fmt.Sprint("2^", power), func(b *testing.B) {
+				var arena mem.Arena
+				defer arena.Release()
+				n := 1 << power
+				x, work, plan := mem.Make[complex128](&arena, n), mem.Make[complex128](&arena, n), fft.NewPlan(&arena, set, n)
+				for b.Loop() {
+					plan.Forward(x, work)
+				}
+				b.ReportMetric(float64(5*n*power*b.N)/float64(b.Elapsed().Nanoseconds()), "GFlop/s")
+			})
+		}
+	})
+}

@@ -1,0 +1,62 @@
+// Package kernel holds the innermost loops, as one [Set] for each instruction set.
+//
+// The portable functions define what each kernel computes. Their twins in assembly check no bounds,
+// and cannot be preempted, so callers keep each call under a millisecond.
+package kernel
+
+import "sync"
+
+// Set holds the kernels and block sizes for one kind of CPU.
+type Set struct {
+	Name string
+	// Vector is false for the portable set, whose figures understate the hardware.
+	Vector bool
+	// Runnable reports whether this CPU has the instructions.
+	Runnable bool
+
+	// The micro-kernel's tile is MR x NR, where NR divides MR and is a multiple of 4.
+	// A is packed in blocks of MC x KC, which fit the level-2 cache, and B in blocks of KC x NC.
+	MR, NR, MC, KC, NC int
+
+	Multiply                func(tiles, k int, alpha float64, a, b []float64, beta float64, c []float64, stride int)
+	Solve                   func(x, u []float64)
+	PackMR, PackNR          func(dst, src []float64, stride, strips, depth int)
+	Transpose, TransposeAdd func(dst []float64, dstStride int, src []float64, srcStride, rows, cols int)
+
+	Copy, Scale, Add, Triad Elementwise
+	MaxAbs                  func(x []float64) float64
+
+	Radix2           func(rows []float64, half int)
+	Radix4           func(rows []float64, blocks, quarter int, roots []complex128)
+	GatherRows       func(rows []float64, src []complex128, stride, count int)
+	ScatterRows      func(dst []complex128, stride int, rows []float64, order []uint32, streaming bool)
+	TwiddleTranspose func(dst []float64, stride int, rows []float64, order []uint32, within, across []float64, streaming bool)
+
+	UpdatePolynomial, UpdateLCG func(table, streams []uint64, shift, rounds int)
+	ApplyUpdates                func(table, values []uint64, shift int, mask, first uint64)
+}
+
+// Portable returns the set that is plain Go. Its twins that depend on the tile take the given one.
+func Portable(mr, nr int) *Set {
+	t := tile{mr, nr}
+	return &Set{
+		Name: "portable Go", Runnable: true, MR: mr, NR: nr, MC: 32 * mr, KC: 256, NC: 4080,
+		Multiply: t.multiply, Solve: t.solve, PackMR: packer(mr), PackNR: packer(nr),
+		Transpose: transpose, TransposeAdd: transposeAdd,
+		Copy: copyVector, Scale: scale, Add: add, Triad: triad, MaxAbs: maxAbs,
+		Radix2: radix2, Radix4: radix4, GatherRows: gatherRows, ScatterRows: scatterRows, TwiddleTranspose: twiddleTranspose,
+		UpdatePolynomial: updatePolynomial, UpdateLCG: updateLCG, ApplyUpdates: applyUpdates,
+	}
+}
+
+// All returns every set of this build, fastest first, whether or not the CPU can run it.
+func All() []*Set { return append(vectorSets(), Portable(4, 4)) }
+
+// Best returns the fastest set that this CPU can run.
+var Best = sync.OnceValue(func() *Set {
+	sets := All()
+	for !sets[0].Runnable {
+		sets = sets[1:]
+	}
+	return sets[0]
+})
