@@ -85,3 +85,10 @@ type Grid struct {
 	P int `json:"p"`
 	Q int `json:"q"`
 }
+
+// Submission asks a server to start a run.
+type Submission struct {
+	Spec
+	// Input is the content of an HPL.dat or hpccinf.txt, as saved. It is base64 in JSON.
+	Input []byte `json:"input,omitempty"`
+}

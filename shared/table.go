@@ -9,6 +9,8 @@ type Table struct {
 	Columns []Column `json:"columns"`
 	Cases   []Case   `json:"cases,omitempty"`
 	Charts  []Chart  `json:"charts,omitempty"`
+	// Detail marks a table whose rows pages show only on request.
+	Detail bool `json:"detail,omitempty"`
 }
 
 // Column describes one value of every case.
@@ -18,6 +20,8 @@ type Column struct {
 	Unit  string `json:"unit,omitempty"`
 	// Better is set on scores, which a failed case does not show.
 	Better Direction `json:"better,omitempty"`
+	// Detail marks a column that only the exports and text layouts have.
+	Detail bool `json:"detail,omitempty"`
 }
 
 // Case is one row of a table, with a value for each column.

@@ -12,9 +12,8 @@ import (
 
 // Workspace is what all groups of one rank share.
 type Workspace struct {
-	Engine   *p2p.Engine
-	Selector Selector
-	scratch  [2]struct {
+	Engine  *p2p.Engine
+	scratch [2]struct {
 		arena mem.Arena
 		bytes []byte
 	}
@@ -31,6 +30,13 @@ func (w *Workspace) buffer(which, size int) []byte {
 	return s.bytes[:size]
 }
 
+// Reserve grows the scratch buffers now, so that no timed collective of up to size bytes has to.
+func (w *Workspace) Reserve(size int) {
+	for which := range w.scratch {
+		w.buffer(which, size)
+	}
+}
+
 // Release frees the scratch buffers.
 func (w *Workspace) Release() {
 	for i := range w.scratch {
@@ -42,16 +48,17 @@ func (w *Workspace) Release() {
 // Group is a set of ranks with a context of its own for their collectives.
 type Group struct {
 	*Workspace
-	members []int // ranks in the engine
-	context uint32
-	rank    int
-	size    int
-	shift   int // the member that counts as rank 0
+	Selector *Selector
+	members  []int // ranks in the engine
+	context  uint32
+	rank     int
+	size     int
+	shift    int // the member that counts as rank 0
 }
 
 // NewGroup returns the group of the given engine ranks, among which the caller is number rank.
-func NewGroup(w *Workspace, members []int, rank int, context uint32) Group {
-	return Group{Workspace: w, members: members, context: context, rank: rank, size: len(members)}
+func NewGroup(w *Workspace, selector *Selector, members []int, rank int, context uint32) Group {
+	return Group{Workspace: w, Selector: selector, members: members, context: context, rank: rank, size: len(members)}
 }
 
 // rootedAt returns the group renumbered so that root is rank 0.

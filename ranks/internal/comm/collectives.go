@@ -25,7 +25,9 @@ func Bcast[T Element](c *Comm, data []T, root int) {
 	c.monitor.leave(len(b))
 }
 
-func equal[T Element](c *Comm, count int) coll.Blocks { return coll.Equal(c.Size(), count*mem.SizeOf[T]()) }
+func equal[T Element](c *Comm, count int) coll.Blocks {
+	return coll.Equal(c.Size(), count*mem.SizeOf[T]())
+}
 
 func uneven[T Element](starts []int) coll.Blocks { return coll.Uneven(starts, mem.SizeOf[T]()) }
 

@@ -31,6 +31,7 @@ type Comm struct {
 type process struct {
 	engine      *p2p.Engine
 	workspace   coll.Workspace
+	selector    coll.Selector
 	monitor     *Monitor
 	nextContext uint32
 }
@@ -38,7 +39,7 @@ type process struct {
 // World returns the communicator of all ranks that the engine reaches. The monitor sees its every call.
 func World(engine *p2p.Engine, monitor *Monitor) *Comm {
 	p := &process{engine: engine, workspace: coll.Workspace{Engine: engine}, monitor: monitor}
-	p.workspace.Selector.Reset()
+	p.selector.Reset()
 	members := make([]int, engine.Size())
 	for i := range members {
 		members[i] = i
@@ -52,7 +53,7 @@ func (p *process) newComm(members []int, rank int) *Comm {
 	for place, member := range members {
 		c.places[member] = place
 	}
-	c.group = coll.NewGroup(&p.workspace, members, rank, c.context+1)
+	c.group = coll.NewGroup(&p.workspace, &p.selector, members, rank, c.context+1)
 	p.nextContext += 2
 	return c
 }
@@ -67,7 +68,20 @@ func (c *Comm) Size() int { return len(c.members) }
 func (c *Comm) Traits() transport.Traits { return c.engine.Traits() }
 
 // Selector returns what chooses the algorithms of this rank's collectives.
-func (c *Comm) Selector() *coll.Selector { return &c.workspace.Selector }
+func (c *Comm) Selector() *coll.Selector { return c.group.Selector }
+
+// Using returns c with one operation bound to the named algorithm. It panics if there is no such algorithm.
+func (c *Comm) Using(op coll.Operation, algorithm string) *Comm {
+	bound, selector := *c, *c.group.Selector
+	if err := selector.Force(op, algorithm); err != nil {
+		panic(err)
+	}
+	bound.group.Selector = &selector
+	return &bound
+}
+
+// Reserve prepares the scratch memory of collectives for messages of up to size bytes.
+func (c *Comm) Reserve(size int) { c.workspace.Reserve(size) }
 
 // ReleaseBuffers frees the scratch memory that collectives have grown.
 func (c *Comm) ReleaseBuffers() { c.workspace.Release() }

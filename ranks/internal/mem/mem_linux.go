@@ -9,6 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// OnHeap reports whether buffers count towards the Go heap on this platform.
+const OnHeap = false
+
 // hugePage returns the size of a transparent huge page, or of a plain page if there are none.
 var hugePage = sync.OnceValue(func() int {
 	text, _ := os.ReadFile("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size")

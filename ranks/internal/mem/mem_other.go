@@ -2,6 +2,9 @@
 
 package mem
 
+// OnHeap reports whether buffers count towards the Go heap on this platform.
+const OnHeap = true
+
 const cacheLine = 64
 
 func reserve(size int) (block, aligned []byte, err error) {

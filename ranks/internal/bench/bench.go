@@ -1,0 +1,82 @@
+// Package bench is the frame that benchmarks are written against.
+//
+// A [Suite] turns a request into steps. Every rank plans for itself, from the same request and the
+// same calibration, and then runs the same steps. What rank 0 fills in becomes the result.
+package bench
+
+import (
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// Eps is the relative precision of float64, as HPL defines it.
+const Eps = 0x1p-53
+
+// Threshold is the usual pass mark for a scaled residual.
+const Threshold = 16.0
+
+// Suite is something that can be run.
+type Suite struct {
+	shared.Suite
+	// Plan must not depend on anything but the request. Its errors are the user's to mend.
+	Plan func(Request) (Plan, error)
+}
+
+// Plan is the work that a request comes to.
+type Plan struct {
+	Steps []Step
+	// Groups are in the order in which pages show them.
+	Groups []shared.Group
+	HPL    *shared.HPLInput
+	// ByPreset means that the preset chose the sizes, since the request gave none.
+	ByPreset bool
+}
+
+// Step is the work behind one section of the result.
+type Step struct {
+	// Section has its figures and tables declared, with the values that are known beforehand.
+	Section shared.Section
+	// Bytes is the most data that one rank holds, and AllBytes the most that all hold at once.
+	Bytes, AllBytes float64
+	// Computes marks a step whose speed depends on the kernels.
+	Computes bool
+	// Caveats apply to all scores of the section.
+	Caveats []shared.Caveat
+	Run     func(*Env)
+}
+
+// Seconds returns the expected duration of the plan.
+func (p Plan) Seconds() (total float64) {
+	for i := range p.Steps {
+		total += p.Steps[i].Section.Expected
+	}
+	return total
+}
+
+// Bytes returns the most data that one rank holds in any step, and the most that all do.
+func (p Plan) Bytes() (one, all float64) {
+	for i := range p.Steps {
+		one, all = max(one, p.Steps[i].Bytes), max(all, p.Steps[i].AllBytes)
+	}
+	return one, all
+}
+
+// Verdict returns the verdict of a check.
+func Verdict(passed bool) shared.Verdict {
+	if passed {
+		return shared.Passed
+	}
+	return shared.Failed
+}
+
+// Largest returns the largest n up to limit for which fits holds, or 0. fits must not hold again once it has failed.
+func Largest(limit int, fits func(n int) bool) int {
+	low, high := 0, limit
+	for low < high {
+		if middle := high - (high-low)/2; fits(middle) {
+			low = middle
+		} else {
+			high = middle - 1
+		}
+	}
+	return low
+}

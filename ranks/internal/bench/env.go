@@ -1,0 +1,102 @@
+package bench
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/comm"
+	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
+	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// Env is what a step runs with, and where it puts its results.
+type Env struct {
+	World   *comm.Comm
+	Kernels *kernel.Set
+	Machine Machine
+	// Arena is released when the step ends.
+	Arena *mem.Arena
+	Live  *Live
+
+	section shared.Section
+	caveats []shared.Caveat
+}
+
+// Run performs a step on this rank. The section that it returns is complete on rank 0.
+func (e Env) Run(step Step) shared.Section {
+	e.Arena = &mem.Arena{}
+	e.section, e.caveats = step.Section, slices.Clone(step.Caveats)
+	e.section.Figures, e.section.Tables = slices.Clone(e.section.Figures), slices.Clone(e.section.Tables)
+	if e.Machine.Ranks > e.Machine.Cores {
+		e.Caveat(crowded)
+	}
+	if step.Computes && !e.Kernels.Vector {
+		e.Caveat(portable)
+	}
+	e.World.Barrier()
+	e.Live.begin(step.Section.Name)
+	e.section.Started = time.Now()
+	step.Run(&e)
+	e.Arena.Release()
+	e.World.ReleaseBuffers()
+	e.World.Barrier()
+	e.section.Finished = time.Now()
+
+	for _, r := range e.Live.end() {
+		e.section.Table(r.key).Cases = r.cases[:r.count.Load()]
+	}
+	if e.section.Verdict == shared.Unchecked {
+		e.Caveat(NotChecked)
+	}
+	for i := range e.section.Figures {
+		if f := &e.section.Figures[i]; f.Better != "" && !f.Value.IsZero() {
+			f.Verdict, f.Caveats = e.section.Verdict, e.caveats
+		}
+	}
+	return e.section
+}
+
+func (e *Env) figure(key string) *shared.Figure {
+	f := e.section.Figure(key)
+	if f == nil {
+		panic(fmt.Errorf("section %s declares no figure %s", e.section.Name, key))
+	}
+	return f
+}
+
+// Set gives a declared figure its value.
+func (e *Env) Set(key string, value shared.Value) { e.figure(key).Value = value }
+
+// SetReal is [Env.Set] for a real number.
+func (e *Env) SetReal(key string, x float64) { e.Set(key, shared.Real(x)) }
+
+// SetInt is [Env.Set] for a whole number.
+func (e *Env) SetInt(key string, n int) { e.Set(key, shared.Int(n)) }
+
+// Judge records the outcome of a check. The worst one is the verdict of the section and its scores.
+func (e *Env) Judge(v shared.Verdict) { e.section.Verdict = e.section.Verdict.And(v) }
+
+// Caveat attaches a caveat to the section's scores.
+func (e *Env) Caveat(c shared.Caveat) {
+	if !slices.Contains(e.caveats, c) {
+		e.caveats = append(e.caveats, c)
+	}
+}
+
+// Record returns the recorder for a declared table, with room for so many cases.
+func (e *Env) Record(table string, capacity int) *Recorder {
+	if e.World.Rank() != 0 {
+		return nil
+	}
+	return e.Live.record(table, len(e.section.Table(table).Columns), capacity)
+}
+
+// Random returns a generator that is new for each run, and the same on every rank. All ranks must call it.
+func (e *Env) Random() *rand.Rand {
+	seed := []uint64{rand.Uint64(), rand.Uint64()}
+	comm.Bcast(e.World, seed, 0)
+	return rand.New(rand.NewPCG(seed[0], seed[1]))
+}

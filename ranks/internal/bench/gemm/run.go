@@ -1,0 +1,135 @@
+package gemm
+
+import (
+	"time"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/blas"
+	"github.com/flopdeck/flopdeck/ranks/internal/dist"
+	"github.com/flopdeck/flopdeck/ranks/internal/lcg"
+	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/ranks/internal/summa"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+func timed(f func()) float64 {
+	start := time.Now()
+	f()
+	return time.Since(start).Seconds()
+}
+
+// run goes through the steps of Elemental's example. Rank 0's clock counts.
+func (p problem) run(e *bench.Env) {
+	grid := dist.NewGrid(e.World, p.grid, e.World.Rank(), true)
+	all, engine := grid.All, blas.NewEngine(e.Arena, e.Kernels, p.n)
+	done := 0.0
+	engine.Between = func(flops float64) {
+		done += flops
+		e.Live.Advance(done / (p.flops() + p.flops()/float64(all.Size())))
+	}
+
+	// The whole matrices have an arena of their own, to be freed as soon as they have been spread.
+	var (
+		wholes   mem.Arena
+		a, b     blas.Matrix
+		check    checker
+		residual float64
+	)
+	defer wholes.Release()
+	if all.Rank() == 0 {
+		a, b = blas.New(&wholes, p.m, p.k), blas.New(&wholes, p.k, p.n)
+		lcg.Fill(b.Data, -1, 1, lcg.Fill(a.Data, -1, 1, 1))
+		check = newChecker(a, b)
+		residual = p.sequential(e, engine, a, b, check)
+	}
+	e.SetReal("Gemm_RootWait", timed(all.Barrier))
+	a, copyA := populate(&wholes, a)
+	b, copyB := populate(&wholes, b)
+	e.SetReal("Gemm_Populate", copyA+copyB)
+
+	product := summa.Product{
+		Alpha: 1, NB: p.nb, Grid: grid, Local: engine, Mover: dist.NewMover(e.Arena, grid, max(p.m, p.n, p.k)),
+		A: dist.New[dist.MC, dist.MR](e.Arena, grid, p.m, p.k),
+		B: dist.New[dist.MC, dist.MR](e.Arena, grid, p.k, p.n),
+		C: dist.New[dist.MC, dist.MR](e.Arena, grid, p.m, p.n),
+	}
+	all.Barrier()
+	e.SetReal("Gemm_Spread", timed(func() {
+		product.Mover.Spread(product.A, dist.OnRoot(grid, p.m, p.k, a))
+		product.Mover.Spread(product.B, dist.OnRoot(grid, p.k, p.n, b))
+		product.C.Local.Zero()
+		all.Barrier()
+	}))
+	wholes.Release()
+
+	p.distributed(e, &product)
+
+	c := dist.New[dist.Circ, dist.Circ](&wholes, grid, p.m, p.n)
+	all.Barrier()
+	e.SetReal("Gemm_Gather", timed(func() {
+		product.Mover.Collect(c, product.C)
+		all.Barrier()
+	}))
+	if all.Rank() == 0 {
+		residual = max(residual, check.residual(c.Local))
+		e.SetReal("Gemm_Residual", residual)
+		e.Judge(bench.Verdict(residual < bench.Threshold))
+	}
+}
+
+// sequential multiplies on this rank alone, and returns the residual.
+func (p problem) sequential(e *bench.Env, engine *blas.Engine, a, b blas.Matrix, check checker) float64 {
+	var arena mem.Arena
+	defer arena.Release()
+	c := blas.New(&arena, p.m, p.n)
+	seconds := timed(func() { engine.Gemm(1, a, b, 0, c) })
+	e.SetReal("Gemm_SequentialTime", seconds)
+	e.SetReal("Gemm_SequentialGflops", p.flops()/seconds/1e9)
+	return check.residual(c)
+}
+
+// populate copies a matrix to new memory and returns the time. It gives up the original as it goes,
+// off the clock, so that there are never two.
+func populate(arena *mem.Arena, original blas.Matrix) (duplicate blas.Matrix, seconds float64) {
+	const piece = 2 << 20
+	duplicate = original
+	duplicate.Data = mem.Untouched[float64](arena, len(original.Data))
+	for i := 0; i < len(original.Data); i += piece {
+		part := original.Data[i:min(i+piece, len(original.Data))]
+		seconds += timed(func() { copy(duplicate.Data[i:], part) })
+		mem.Discard(part)
+	}
+	return duplicate, seconds
+}
+
+func (p problem) distributed(e *bench.Env, product *summa.Product) {
+	all := product.Grid.All
+	var lap time.Time
+	if p.instrumented {
+		panels, number := e.Record("panels", p.panels()), 0
+		rows, cols := float64(product.C.Local.Rows), float64(product.C.Local.Cols)
+		var t [summa.Multiply + 1]float64
+		product.After = func(phase summa.Phase, width int) {
+			all.Barrier()
+			if t[phase] = time.Since(lap).Seconds(); phase == summa.Multiply {
+				number++
+				w := float64(width)
+				panels.Add("", shared.Int(number), shared.Int(width),
+					shared.Real(t[summa.GatherA]), shared.Real(8*rows*w/t[summa.GatherA]/1e6),
+					shared.Real(t[summa.GatherB]), shared.Real(8*w*cols/t[summa.GatherB]/1e6),
+					shared.Real(t[summa.Multiply]), shared.Real(2*rows*cols*w/t[summa.Multiply]/1e9))
+			}
+			lap = time.Now()
+		}
+	}
+	multiply := product.Prepare(e.Arena, p.variant)
+	all.Barrier()
+	seconds := timed(func() {
+		product.C.Local.Zero() // beta is 0
+		lap = time.Now()
+		multiply()
+		all.Barrier()
+	})
+	e.SetReal("Gemm_time", seconds)
+	e.SetReal("Gemm_Gflops", p.flops()/seconds/1e9)
+}

@@ -1,0 +1,80 @@
+package hpcc
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpl"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/ptrans"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// defaultGrid follows HPCC: as square as the ranks allow, with one left out of a large prime.
+func defaultGrid(ranks int) shared.Grid {
+	p := int(math.Sqrt(float64(ranks)))
+	for ranks%p != 0 {
+		p--
+	}
+	if p == 1 && ranks > 20 {
+		return defaultGrid(ranks - 1)
+	}
+	return shared.Grid{P: p, Q: ranks / p}
+}
+
+// defaultInput returns one case with HPCC's usual variants. A block size of 0 picks the widest that
+// leaves each rank several blocks.
+func defaultInput(n, nb int, grid shared.Grid) *shared.HPLInput {
+	if nb == 0 {
+		nb = min(max(powerOfTwo(n/(8*max(grid.P, grid.Q))), 32), 256)
+	}
+	return &shared.HPLInput{
+		N: []int{n}, NB: []int{nb}, Grids: []shared.Grid{grid}, Threshold: bench.Threshold,
+		PFact: []int{2}, NBMin: []int{4}, NDiv: []int{2}, RFact: []int{1}, Bcast: []int{1}, Depth: []int{1}, Swap: 2, SwapColumns: 64,
+	}
+}
+
+func parseGrid(r bench.Request) (shared.Grid, error) {
+	text, given := r.Options["grid"]
+	if !given {
+		return defaultGrid(r.Ranks), nil
+	}
+	rows, cols, _ := strings.Cut(strings.ToLower(text), "x")
+	p, errP := strconv.ParseUint(strings.TrimSpace(rows), 10, 20)
+	q, errQ := strconv.ParseUint(strings.TrimSpace(cols), 10, 20)
+	if errP != nil || errQ != nil || p*q == 0 {
+		return shared.Grid{}, fmt.Errorf("--grid must be rows x columns, such as 2x4, not %q", text)
+	}
+	return shared.Grid{P: int(p), Q: int(q)}, nil
+}
+
+// checkInput refuses what cannot run on these ranks. The values themselves were checked when they were read.
+func checkInput(in *shared.HPLInput, ranks int) error {
+	for _, g := range in.Grids {
+		if fitting := defaultGrid(ranks); g.P*g.Q > ranks {
+			return fmt.Errorf("the grid %d x %d (lines 11 and 12 of an input file) needs %d ranks, but the run has %d; use --np %d, or a grid of %d x %d",
+				g.P, g.Q, g.P*g.Q, ranks, g.P*g.Q, fitting.P, fitting.Q)
+		}
+	}
+	if cases := max(hpl.Cases(in), float64(ptrans.Cases(in))); cases > hpl.MaxCases {
+		return fmt.Errorf("the input's lists make %.0f cases, and a run may have %d; split the sweep", cases, hpl.MaxCases)
+	}
+	if slices.Max(in.N) > 1<<26 {
+		return errors.New("the order N may be at most 2^26")
+	}
+	return nil
+}
+
+// scaled returns the input with no order above n.
+func scaled(in *shared.HPLInput, n int) *shared.HPLInput {
+	out := *in
+	out.N, out.PtransN = nil, nil
+	for _, order := range in.N {
+		out.N = append(out.N, min(order, n))
+	}
+	return &out
+}

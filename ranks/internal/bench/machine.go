@@ -1,0 +1,64 @@
+package bench
+
+import (
+	"github.com/flopdeck/flopdeck/ranks/internal/host"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// Machine is what planning knows of where the ranks run.
+type Machine struct {
+	host.Capacity
+	Ranks int
+	Rates
+}
+
+// Rates come from a short calibration. They size problems and foretell times, and are never reported as scores.
+type Rates struct {
+	// Of one core, per second: flops of a matrix product, bytes of memory traffic, bytes of new memory, cycles.
+	Flops, Traffic, Fresh, Hertz float64
+	// Of a rank while all exchange messages: seconds for a short one, and bytes per second for long ones.
+	Latency, Bandwidth float64
+}
+
+// Typical stands in for a calibration where only the validity of a plan matters.
+var Typical = Rates{Flops: 40e9, Traffic: 15e9, Fresh: 2e9, Hertz: 3e9, Latency: 1e-6, Bandwidth: 5e9}
+
+// Work is what one rank does in a step, in the units of [Rates].
+type Work struct {
+	Flops, Traffic, Fresh, Cycles float64
+	Messages, Sent                float64
+}
+
+// Seconds estimates how long some ranks take to do that much work each.
+func (m Machine) Seconds(w Work, ranks int) float64 {
+	// A memory system feeds only a few cores at their full rate.
+	const coresAtFullRate = 4
+	sharing, crowding := max(1, float64(ranks)/float64(min(m.Cores, coresAtFullRate))), max(1, float64(ranks)/float64(m.Cores))
+	return crowding*(w.Flops/m.Flops+w.Cycles/m.Hertz) + sharing*(w.Traffic/m.Traffic+w.Fresh/m.Fresh) +
+		w.Messages*m.Latency + w.Sent/m.Bandwidth
+}
+
+// CacheCaveat returns a caveat if a test of memory, which has so many bytes in use at once, is less
+// than four times the size of the cache. That is STREAM's own rule.
+func (m Machine) CacheCaveat(bytes float64) []shared.Caveat {
+	if bytes >= 4*float64(m.Cache) {
+		return nil
+	}
+	return []shared.Caveat{{
+		Label: "near cache size",
+		About: "The data is less than four times the size of the last cache, so the rate may be above that of memory.",
+	}}
+}
+
+var (
+	crowded = shared.Caveat{
+		Label: "ranks outnumber cores",
+		About: "The ranks took turns on the cores, so the figures show that sharing and not the hardware.",
+	}
+	portable = shared.Caveat{
+		Label: "portable kernel",
+		About: "This CPU has no vector kernel in flopdeck, so the figures are below what it can do.",
+	}
+	// NotChecked is the caveat of a figure whose check the input turned off.
+	NotChecked = shared.Caveat{Label: "not checked", About: "A threshold of zero or less turned off the checks of HPL and PTRANS."}
+)

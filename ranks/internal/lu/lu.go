@@ -1,0 +1,158 @@
+// Package lu solves A·x = b on a grid of ranks as HPL does: right-looking elimination with partial
+// pivoting, on blocks dealt out in two dimensions, with panels factored ahead of the update.
+//
+// b is column N of the matrix, so elimination transforms it too and L need not be kept.
+package lu
+
+import (
+	"github.com/flopdeck/flopdeck/ranks/internal/blas"
+	"github.com/flopdeck/flopdeck/ranks/internal/comm"
+	"github.com/flopdeck/flopdeck/ranks/internal/dist"
+	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
+	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+)
+
+// Options are one case of HPL.dat. The variants are numbered as there.
+type Options struct {
+	N, NB int
+	// PFact and RFact order the leaves and the recursive levels of a panel's factorisation.
+	PFact, RFact int
+	// A panel is split NDiv ways until it is at most NBMin wide.
+	NBMin, NDiv int
+	Bcast       int
+	// Depth is the number of panels that are factored ahead of the update.
+	Depth             int
+	Swap, SwapColumns int
+}
+
+// Solver holds one rank's part of a system, and all the memory that solving it takes.
+type Solver struct {
+	Options
+	// A holds this rank's blocks of [A b]. The caller fills it, and Solve overwrites it.
+	A          blas.Matrix
+	Rows, Cols dist.Axis
+	// X holds the entries of the solution for this rank's columns of A, after Solve.
+	X []float64
+	// Eliminated, if set, is called whenever all columns before some column have been eliminated.
+	Eliminated func(columns int)
+
+	grid     *dist.Grid
+	engine   *blas.Engine
+	panels   []panel        // those under way, used in turn
+	requests []comm.Request // of all panels' broadcasts
+	record   []float64      // a candidate for the pivot
+	swapper  swapper
+	partial  []float64 // of the back substitution
+}
+
+// blocks returns the number of panels, and their width.
+func (o Options) blocks() (count, width int) { return (o.N + o.NB - 1) / o.NB, max(1, min(o.NB, o.N)) }
+
+// lookAhead returns the depth that has an effect. One grid column has no broadcast to hide.
+func (o Options) lookAhead(q int) int {
+	if count, _ := o.blocks(); q > 1 {
+		return min(o.Depth, count)
+	}
+	return 0
+}
+
+// Bytes returns about the most memory that a solver takes on a rank of a p x q grid.
+func (o Options) Bytes(p, q int) float64 {
+	_, width := o.blocks()
+	rows, cols := float64(dist.Axis{Block: o.NB, Parts: p}.Count(o.N)), float64(dist.Axis{Block: o.NB, Parts: q}.Count(o.N+1))
+	extra := float64(o.lookAhead(q)+1) * (rows + float64(width))
+	if p > 1 {
+		extra += cols
+	}
+	return 8 * (rows*cols + extra*float64(width))
+}
+
+// New allocates a solver. Every rank of the grid must call it, and then Solve.
+func New(arena *mem.Arena, set *kernel.Set, grid *dist.Grid, o Options) *Solver {
+	s := &Solver{Options: o, grid: grid}
+	s.Rows, s.Cols = grid.Axes(o.NB, grid.Me)
+	s.A = blas.New(arena, s.Rows.Count(o.N), s.Cols.Count(o.N+1))
+	s.X, s.partial = mem.Make[float64](arena, s.Cols.Count(o.N)), mem.Make[float64](arena, s.A.Rows)
+
+	_, width := o.blocks()
+	s.engine, s.record = blas.NewEngine(arena, set, max(s.A.Cols, width)), make([]float64, recordHead+width)
+	s.engine.Between = func(float64) { s.pollBroadcasts() }
+	s.panels = make([]panel, o.lookAhead(grid.Q)+1)
+	stage := 2 * grid.Q // the most transfers that run at once
+	s.requests = make([]comm.Request, len(s.panels)*stage)
+	for i := range s.panels {
+		s.panels[i] = panel{
+			buffer:    mem.Make[float64](arena, panelSize(s.A.Rows+width, width)),
+			broadcast: newBroadcast(grid.InRow, s.requests[i*stage:][:stage]),
+		}
+	}
+	s.swapper = newSwapper(arena, s, width)
+	return s
+}
+
+// Solve factors the matrix and substitutes back.
+func (s *Solver) Solve() {
+	count, _ := s.blocks()
+	depth := len(s.panels) - 1
+	for k := range count + depth {
+		if k < count {
+			s.startPanel(k, depth)
+		}
+		if k >= depth {
+			p := s.panel(k - depth)
+			s.apply(p, s.Cols.Count(min((k+1)*s.NB, s.N)), s.A.Cols)
+			if s.Eliminated != nil {
+				s.Eliminated(p.first + p.width)
+			}
+		}
+	}
+	for i := range s.panels {
+		s.await(s.panels[i].broadcast.finished)
+	}
+	s.substitute()
+}
+
+func (s *Solver) panel(k int) *panel { return &s.panels[k%len(s.panels)] }
+
+// startPanel has the owners of panel k bring it up to date and factor it, and starts its broadcast.
+func (s *Solver) startPanel(k, depth int) {
+	p := s.panel(k)
+	s.await(p.broadcast.finished)
+	p.place(k*s.NB, min(s.NB, s.N-k*s.NB), s.A.Rows-s.Rows.Count(min((k+1)*s.NB, s.N)))
+	if s.Cols.Owns(p.first) {
+		column := s.Cols.Count(p.first)
+		for pending := max(0, k-depth); pending < k; pending++ {
+			s.apply(s.panel(pending), column, column+p.width)
+		}
+		s.factorPanel(p)
+	}
+	p.broadcast.start(p.message, s.Bcast, s.Cols.Owner(p.first), k)
+}
+
+// apply eliminates with a panel in some local columns: it swaps rows, solves for U and updates the rest.
+func (s *Solver) apply(p *panel, from, to int) {
+	s.await(p.broadcast.delivered)
+	if from == to {
+		return
+	}
+	columns := s.A.ColRange(from, to)
+	u := s.swapper.formU(p, columns)
+	s.engine.Gemm(-1, p.l2(), u, 1, columns.RowRange(s.A.Rows-p.below(), s.A.Rows))
+}
+
+// pollBroadcasts keeps the panels moving during a computation.
+func (s *Solver) pollBroadcasts() {
+	for i := range s.panels {
+		s.panels[i].broadcast.poll()
+	}
+}
+
+// await moves all broadcasts on until a condition holds, because another rank may be waiting for any of them.
+func (s *Solver) await(condition func() bool) {
+	for !condition() {
+		s.grid.InRow.Waitany(s.requests)
+		for i := range s.panels {
+			s.panels[i].broadcast.advance()
+		}
+	}
+}

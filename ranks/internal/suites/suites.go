@@ -1,0 +1,77 @@
+// Package suites is the register of what can be run. A new benchmark adds one entry here.
+package suites
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/gemm"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpcc"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// whole lists the suites that a plain run goes through.
+var whole = []bench.Suite{hpcc.Suite, gemm.Suite}
+
+// All returns every suite, in the order in which they are offered.
+func All() []bench.Suite {
+	everything := bench.Suite{
+		Suite: shared.Suite{Name: shared.AllSuites, Title: "All suites", About: "Every suite in turn, sized by the preset."},
+		Plan:  planWhole,
+	}
+	return slices.Concat([]bench.Suite{everything}, whole, hpcc.Parts())
+}
+
+func planWhole(r bench.Request) (all bench.Plan, err error) {
+	for _, suite := range whole {
+		p, err := suite.Plan(r)
+		if err != nil {
+			return all, err
+		}
+		all.Steps, all.Groups = append(all.Steps, p.Steps...), append(all.Groups, p.Groups...)
+		if all.ByPreset = true; p.HPL != nil {
+			all.HPL = p.HPL
+		}
+	}
+	return all, nil
+}
+
+// Find returns the suite with a name.
+func Find(name string) (bench.Suite, error) {
+	var names []string
+	for _, suite := range All() {
+		if suite.Name == name {
+			return suite, nil
+		}
+		names = append(names, suite.Name)
+	}
+	return bench.Suite{}, fmt.Errorf("there is no suite %q; there are %s", name, strings.Join(names, ", "))
+}
+
+// Plan checks a request against what its suite declares, and plans it.
+func Plan(r bench.Request) (bench.Plan, error) {
+	suite, err := Find(r.Suite)
+	if err != nil {
+		return bench.Plan{}, err
+	}
+	if r.HPL != nil && suite.InputFile == "" {
+		return bench.Plan{}, fmt.Errorf("%s reads no input file", suite.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Options)) {
+		i := slices.IndexFunc(suite.Options, func(o shared.Option) bool { return o.Name == name })
+		if i < 0 {
+			return bench.Plan{}, fmt.Errorf("%s has no option %q", suite.Name, name)
+		}
+		choices := suite.Options[i].Choices
+		if suite.Options[i].Switch {
+			choices = []string{"true", "false"}
+		}
+		if choices != nil && !slices.Contains(choices, r.Options[name]) {
+			return bench.Plan{}, fmt.Errorf("--%s must be one of %s, not %q", name, strings.Join(choices, ", "), r.Options[name])
+		}
+	}
+	return suite.Plan(r)
+}

@@ -1,0 +1,70 @@
+// Package summa multiplies matrices that are spread over a grid of ranks: C += alpha·A·B, in the five
+// ways that Elemental has.
+package summa
+
+import (
+	"github.com/flopdeck/flopdeck/ranks/internal/blas"
+	"github.com/flopdeck/flopdeck/ranks/internal/dist"
+	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+)
+
+// Matrix is how the operands lie.
+type Matrix = dist.Matrix[dist.MC, dist.MR]
+
+// Variant names an algorithm.
+type Variant string
+
+// The variants. Cannon needs a square grid whose side divides k, and leaves A and B shifted.
+const (
+	StationaryA Variant = "stationary-a"
+	StationaryB Variant = "stationary-b"
+	StationaryC Variant = "stationary-c"
+	Dot         Variant = "dot"
+	Cannon      Variant = "cannon"
+)
+
+// Choose returns the variant that moves the least data: the one that leaves the largest matrix in place.
+func Choose(m, n, k int) Variant {
+	switch {
+	case k >= 10*m && k >= 10*n:
+		return Dot
+	case m <= n && k >= 2*m:
+		return StationaryB
+	case n <= m && k >= 2*n:
+		return StationaryA
+	default:
+		return StationaryC
+	}
+}
+
+// Phase is a part of one step of stationary C.
+type Phase int
+
+// The phases, in their order.
+const (
+	GatherA Phase = iota
+	GatherB
+	Multiply
+)
+
+// Product is one multiplication, and what it runs with.
+type Product struct {
+	Alpha   float64
+	A, B, C Matrix
+	// NB is the width of a panel.
+	NB    int
+	Grid  *dist.Grid
+	Mover *dist.Mover
+	Local *blas.Engine
+	// After, if set, is called when stationary C has finished a phase with a panel of some width.
+	After func(phase Phase, width int)
+}
+
+// Prepare allocates the panels of a variant, and returns the function that multiplies.
+func (p *Product) Prepare(arena *mem.Arena, v Variant) func() {
+	return map[Variant]func(*mem.Arena) func(){
+		StationaryA: p.stationaryA, StationaryB: p.stationaryB, StationaryC: p.stationaryC, Dot: p.dot, Cannon: p.cannon,
+	}[v](arena)
+}
+
+func (p *Product) shape() (m, n, k int) { return p.C.Rows(), p.C.Cols(), p.A.Cols() }

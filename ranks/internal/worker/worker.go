@@ -1,0 +1,158 @@
+// Package worker is the life of a rank process: it joins, calibrates, plans, runs each step and reports.
+package worker
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/comm"
+	"github.com/flopdeck/flopdeck/ranks/internal/control"
+	"github.com/flopdeck/flopdeck/ranks/internal/host"
+	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
+	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
+	"github.com/flopdeck/flopdeck/ranks/internal/suites"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// heapLimit is the only thing that starts a collection. Just the NATS transport allocates enough to reach it.
+const heapLimit = 48 << 20
+
+type worker struct {
+	*control.Member
+	live    bench.Live
+	monitor comm.Monitor
+}
+
+// Run works as a rank until the owner hangs up. The work may then still be running, so the process must exit.
+func Run(ticket control.Ticket) error {
+	runtime.GOMAXPROCS(2) // one to compute, and one for heartbeats
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(heapLimit)
+	member, err := control.Join(ticket)
+	if err != nil {
+		return err
+	}
+	w := &worker{Member: member}
+	go func() {
+		report := control.Report{Done: true}
+		if err := w.work(); err != nil {
+			report = control.Report{Failure: err.Error()}
+		}
+		_ = w.Report(report) // fails only if the owner has gone
+		select {}            // peers may still read from this rank's memory and sockets
+	}()
+	for beat := time.Tick(control.HeartbeatInterval); ; {
+		select {
+		case <-beat:
+			w.heartbeat()
+		case <-w.Gone:
+			return nil
+		}
+	}
+}
+
+func (w *worker) heartbeat() {
+	var beat control.Heartbeat
+	var added []shared.NewCases
+	beat.Section, beat.Done, added = w.live.Drain()
+	beat.Calls, beat.Call = w.monitor.Last()
+	for i := range added {
+		_ = w.Report(control.Report{Event: &shared.Event{Cases: &added[i]}})
+	}
+	_ = w.Report(control.Report{Heartbeat: &beat})
+}
+
+// publish sends an event if this is rank 0.
+func (w *worker) publish(e shared.Event) error {
+	if w.Rank != 0 {
+		return nil
+	}
+	return w.Report(control.Report{Event: &e})
+}
+
+func (w *worker) work() (err error) {
+	defer func() {
+		switch problem := recover().(type) {
+		case nil:
+		case runtime.Error:
+			err = fmt.Errorf("%w\n%s", problem, debug.Stack())
+		default:
+			err = fmt.Errorf("%v", problem)
+		}
+	}()
+	capacity := w.Job.Host
+	ownCPU := w.Size <= capacity.Threads
+	places, err := w.settle(ownCPU)
+	if err != nil {
+		return err
+	}
+	t, err := openTransport(w.Member, w.Job.Spec.Transport)
+	if err != nil {
+		return err
+	}
+	env := bench.Env{World: comm.World(p2p.New(t, w.Rank, w.Size, p2p.Options{Spin: ownCPU}), &w.monitor), Kernels: kernel.Best(), Live: &w.live}
+	env.Machine = bench.Machine{Capacity: capacity, Ranks: w.Size, Rates: bench.Calibrate(env.World, env.Kernels)}
+	plan, err := suites.Plan(bench.Request{Spec: w.Job.Spec, Machine: env.Machine})
+	if err != nil {
+		return err
+	}
+	if err := w.publish(shared.Event{Planned: describe(plan, env, places)}); err != nil {
+		return err
+	}
+	for _, step := range plan.Steps {
+		if mem.OnHeap {
+			debug.SetMemoryLimit(heapLimit + int64(step.Bytes))
+		}
+		section := env.Run(step)
+		if err := w.publish(shared.Event{Section: &section}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settle pins the compute thread before it touches any memory, and returns where every rank is.
+func (w *worker) settle(ownCPU bool) ([]shared.Rank, error) {
+	me := shared.Rank{PID: os.Getpid(), CPU: -1}
+	me.Host, _ = os.Hostname()
+	if cpus := w.Job.Host.CPUs; ownCPU && w.Rank < len(cpus) {
+		if runtime.LockOSThread(); host.Pin(cpus[w.Rank]) {
+			me.CPU = cpus[w.Rank]
+		}
+	}
+	mine, err := json.Marshal(me)
+	if err != nil {
+		return nil, err
+	}
+	all, err := w.Exchange(mine)
+	places := make([]shared.Rank, len(all))
+	for i := 0; i < len(all) && err == nil; i++ {
+		err = json.Unmarshal(all[i], &places[i])
+	}
+	return places, err
+}
+
+func describe(plan bench.Plan, env bench.Env, places []shared.Rank) *shared.Plan {
+	m, traits := env.Machine, env.World.Traits()
+	one, all := plan.Bytes()
+	described := &shared.Plan{
+		Ranks: places, BytesPerRank: int(one), Bytes: int(all), HPL: plan.HPL, Groups: plan.Groups,
+		Runtime: shared.Runtime{
+			Transport: traits.Name, TransportNote: traits.Note, Kernel: env.Kernels.Name,
+			Cores: min(m.Ranks, m.Cores), UsableMemory: m.Memory, Tick: bench.Tick(), GHz: m.Hertz / 1e9,
+		},
+	}
+	if env.Kernels.Vector {
+		described.Runtime.FlopsPerCycle = m.FlopsPerCycle()
+	}
+	for i := range plan.Steps {
+		described.Sections = append(described.Sections, plan.Steps[i].Section)
+	}
+	return described
+}

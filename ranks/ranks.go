@@ -1,0 +1,88 @@
+// Package ranks is what runs inside a rank process: the communicator, the kernels and the benchmarks.
+// This facade gives the backend what it needs to plan a run, start ranks and listen to them.
+package ranks
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/control"
+	"github.com/flopdeck/flopdeck/ranks/internal/host"
+	"github.com/flopdeck/flopdeck/ranks/internal/suites"
+	"github.com/flopdeck/flopdeck/ranks/internal/worker"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+type (
+	// Capacity is the share of a host that a run may use.
+	Capacity = host.Capacity
+	// Job is what the ranks are to do, and with how much of the host.
+	Job = control.Job
+	// Secret admits a process to one run.
+	Secret = control.Secret
+	// Ticket is all that a process needs to become a rank.
+	Ticket = control.Ticket
+	// Owner is the other end of the ranks' connections.
+	Owner = control.Owner
+	// Report is one message from a rank to the owner.
+	Report = control.Report
+)
+
+// maxRanks bounds the processes that one host is asked to start.
+const maxRanks = 1024
+
+// Main works as the rank that the environment describes, until the owner of the run hangs up.
+// The process must exit when it returns.
+func Main() error {
+	ticket, err := control.TicketFromEnvironment()
+	if err != nil {
+		return err
+	}
+	return worker.Run(ticket)
+}
+
+// Host serves a job, through the NATS server at url, to the ranks that know the secret.
+func Host(url string, secret Secret, job Job) (*Owner, error) { return control.Host(url, secret, job) }
+
+// Usable cuts a machine's physical cores and free memory to the limits of this process.
+// Cache is the size of its last cache.
+func Usable(cores, freeMemory, cache int) Capacity { return host.Usable(cores, freeMemory, cache) }
+
+// Catalog returns what can be run on a host.
+func Catalog(capacity Capacity) shared.Catalog {
+	catalog := shared.Catalog{Transports: append([]string{shared.Auto}, worker.Transports()...), Ranks: capacity.Cores}
+	for _, suite := range suites.All() {
+		catalog.Suites = append(catalog.Suites, suite.Suite)
+	}
+	return catalog
+}
+
+// Resolve fills in the defaults of a spec. It returns an error, at once, if the spec cannot run on the host.
+func Resolve(spec shared.Spec, capacity Capacity) (shared.Spec, error) {
+	spec.Suite, spec.Ranks = cmp.Or(spec.Suite, shared.AllSuites), cmp.Or(spec.Ranks, capacity.Cores)
+	if spec.Ranks < 1 || spec.Ranks > maxRanks {
+		return spec, fmt.Errorf("--np must be from 1 to %d, not %d", maxRanks, spec.Ranks)
+	}
+	transports := worker.Transports()
+	if spec.Transport == "" || spec.Transport == shared.Auto {
+		spec.Transport = transports[0]
+	}
+	if !slices.Contains(transports, spec.Transport) {
+		return spec, fmt.Errorf("--transport must be one of auto, %s, not %q", strings.Join(transports, ", "), spec.Transport)
+	}
+	if !slices.Contains([]string{"", shared.Quick, shared.Standard, shared.Full}, spec.Preset) {
+		return spec, fmt.Errorf("--preset must be one of quick, standard, full, not %q", spec.Preset)
+	}
+	if spec.HPL != nil && spec.Preset != "" {
+		return spec, errors.New("an input file gives the sizes, so --preset cannot go with it")
+	}
+	plan, err := suites.Plan(bench.Request{Spec: spec, Machine: bench.Machine{Capacity: capacity, Ranks: spec.Ranks, Rates: bench.Typical}})
+	if spec.Preset = cmp.Or(spec.Preset, shared.Quick); !plan.ByPreset {
+		spec.Preset = ""
+	}
+	return spec, err
+}
