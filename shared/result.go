@@ -93,12 +93,20 @@ func (p *Plan) Section(name string) *Section {
 	return nil
 }
 
-// Value returns the value of the figure with the given key, which is absent if there is none.
-func (p *Plan) Value(key string) Value {
+// Figure returns the figure with the given key, or nil.
+func (p *Plan) Figure(key string) *Figure {
 	for i := range p.Sections {
 		if f := p.Sections[i].Figure(key); f != nil {
-			return f.Value
+			return f
 		}
+	}
+	return nil
+}
+
+// Value returns the value of the figure with the given key, which is absent if there is none.
+func (p *Plan) Value(key string) Value {
+	if f := p.Figure(key); f != nil {
+		return f.Value
 	}
 	return Value{}
 }

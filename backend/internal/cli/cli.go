@@ -1,0 +1,100 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flopdeck/flopdeck/backend/internal/launch"
+	"github.com/flopdeck/flopdeck/backend/internal/machine"
+	"github.com/flopdeck/flopdeck/backend/internal/store"
+	"github.com/flopdeck/flopdeck/ranks"
+)
+
+// The exit statuses beside 0.
+const (
+	statusFailed      = 1
+	statusUsage       = 2
+	statusInterrupted = 130
+)
+
+// exitError is an error with the status that it calls for.
+type exitError struct {
+	status int
+	error
+}
+
+func usage(err error) error { return exitError{statusUsage, err} }
+
+// app holds what all commands share.
+type app struct {
+	source fs.FS
+	data   string
+	// started means that the arguments were understood, so that an error is no longer one of usage.
+	started bool
+}
+
+// Main runs the command line and returns the exit status. Source holds the dashboard's source.
+func Main(source fs.FS) int {
+	if len(os.Args) == 2 && os.Args[1] == launch.RankCommand {
+		signal.Ignore(os.Interrupt) // Ctrl-C is for the owner, which then ends its ranks
+		return conclude(ranks.Main(), true)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	a := &app{source: source}
+	root := &cobra.Command{
+		Use: "flopdeck", Short: "Measure how fast a machine really is", Version: machine.Version(),
+		Long:          "flopdeck measures how fast a machine really is, checks every result, and shows the run live in a browser.",
+		SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+	}
+	root.PersistentFlags().StringVar(&a.data, "data", "", "folder of the store (default $FLOPDECK_DATA, or flopdeck in $XDG_DATA_HOME)")
+	root.AddCommand(a.runCommand(), a.serveCommand(), a.listCommand(), a.showCommand())
+	err := root.ExecuteContext(ctx)
+	if _, decided := errors.AsType[exitError](err); err != nil && !decided && ctx.Err() != nil {
+		err = exitError{statusInterrupted, errors.New("interrupted")}
+	}
+	return conclude(err, a.started)
+}
+
+func conclude(err error, started bool) int {
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "flopdeck:", err)
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.status
+	}
+	if !started {
+		fmt.Fprintln(os.Stderr, "Add --help to see the commands and flags.")
+		return statusUsage
+	}
+	return statusFailed
+}
+
+// withStore opens the store for the time of a command.
+func (a *app) withStore(ctx context.Context, use func(*store.Store) error) (err error) {
+	dir := cmp.Or(a.data, os.Getenv("FLOPDECK_DATA"))
+	if dir == "" {
+		if dir, err = store.DefaultDir(); err != nil {
+			return usage(err)
+		}
+	}
+	s, err := store.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return use(s)
+}

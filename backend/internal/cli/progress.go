@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+	"text/tabwriter"
+	"time"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+
+	"github.com/flopdeck/flopdeck/backend/internal/runner"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+const barSteps = 1000
+
+// progressView tells a person how a run is going: with a line for each section, and with bars on a terminal.
+type progressView struct {
+	out, plain io.Writer
+	terminal   bool
+	link       string
+
+	bars         *mpb.Progress
+	section, run *mpb.Bar
+	latest       atomic.Pointer[shared.Progress]
+}
+
+func newProgressView(out *os.File, id, link string) *progressView {
+	v := &progressView{out: out, plain: out, terminal: term.IsTerminal(int(out.Fd())), link: link}
+	v.printf("Run %s\n%s\n", id, link)
+	if runner.Busy() {
+		v.printf("Waiting for another run on this host to end.\n")
+	}
+	return v
+}
+
+func (v *progressView) printf(format string, args ...any) { _, _ = fmt.Fprintf(v.out, format, args...) }
+
+func (v *progressView) update(r *shared.Result, e shared.Event) {
+	switch {
+	case e.Planned != nil:
+		v.printf("%s over %s with the %s kernels. Expect about %s, and %s of memory (up to %s a rank).\n",
+			shared.Count(len(r.Ranks), "rank"), r.Runtime.Transport, r.Runtime.Kernel,
+			shared.Duration(max(1, r.Expected())), shared.Bytes(r.Bytes), shared.Bytes(r.BytesPerRank))
+		if v.terminal {
+			v.startBars(r.Expected())
+		}
+	case e.Section != nil && e.Section.Verdict != "":
+		v.printf("  %-24s %-9s %6.1f s\n", e.Section.Name, e.Section.Verdict, e.Section.Finished.Sub(e.Section.Started).Seconds())
+	case e.Progress != nil && v.bars != nil:
+		v.latest.Store(e.Progress)
+		v.section.SetCurrent(int64(barSteps * e.Progress.SectionDone))
+		v.run.SetCurrent(int64(barSteps * e.Progress.Done))
+	}
+}
+
+func (v *progressView) startBars(expected float64) {
+	v.latest.Store(&shared.Progress{Section: "starting", SecondsLeft: expected})
+	v.bars = mpb.New(mpb.WithOutput(v.plain), mpb.WithWidth(36), mpb.WithRefreshRate(500*time.Millisecond))
+	v.out = v.bars // lines then appear above the bars
+	add := func(name, note func(*shared.Progress) string) *mpb.Bar {
+		text := func(f func(*shared.Progress) string) decor.Decorator {
+			return decor.Any(func(decor.Statistics) string { return f(v.latest.Load()) })
+		}
+		// One step more than is ever set keeps a bar from completing.
+		return v.bars.AddBar(barSteps+1, mpb.PrependDecorators(text(func(p *shared.Progress) string { return fmt.Sprintf("  %-24s", name(p)) })),
+			mpb.AppendDecorators(text(note)))
+	}
+	v.section = add(func(p *shared.Progress) string { return p.Section }, func(*shared.Progress) string { return "" })
+	v.run = add(func(*shared.Progress) string { return "whole run" }, func(p *shared.Progress) string { return shared.Duration(p.SecondsLeft) + " left" })
+}
+
+// close takes the bars off the screen.
+func (v *progressView) close() {
+	if v.bars != nil {
+		v.section.Abort(true)
+		v.run.Abort(true)
+		v.bars.Wait()
+		v.out = v.plain
+	}
+}
+
+// conclude follows the report with the figures that most people came for.
+func (v *progressView) conclude(r *shared.Result) {
+	headlines := r.Summary().Headlines
+	if len(headlines) == 0 {
+		return
+	}
+	table := tabwriter.NewWriter(v.out, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table)
+	for _, f := range headlines {
+		number, unit := f.Score()
+		note := string(f.Verdict)
+		for _, c := range f.Caveats {
+			note += "; " + c.Label
+		}
+		_, _ = fmt.Fprintf(table, "  %s\t%9s %s\t%s\n", f.Label, number, unit, note)
+	}
+	_ = table.Flush()
+	v.printf("\n%s\n", v.link)
+}

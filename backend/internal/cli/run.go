@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flopdeck/flopdeck/backend/internal/hplinput"
+	"github.com/flopdeck/flopdeck/backend/internal/report"
+	"github.com/flopdeck/flopdeck/backend/internal/runner"
+	"github.com/flopdeck/flopdeck/backend/internal/store"
+	"github.com/flopdeck/flopdeck/ranks"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// runFlags are those of every suite.
+type runFlags struct {
+	shared.Spec
+	format, input string
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var flags runFlags
+	catalog := ranks.Catalog(ranks.Capacity{})
+	run := &cobra.Command{
+		Use: "run [SUITE]", Short: "Run a suite of benchmarks, or all of them",
+		Long: "Run a suite of benchmarks, or all of them. The report goes to standard output, and progress to standard error.",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			var names []string
+			for _, suite := range cmd.Commands() {
+				names = append(names, suite.Name())
+			}
+			return fmt.Errorf("there is no suite %q; there are %s", args[0], strings.Join(names, ", "))
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.run(cmd, flags, shared.Suite{Name: shared.AllSuites})
+		},
+	}
+	common := run.PersistentFlags()
+	common.IntVar(&flags.Ranks, "np", 0, "number of ranks (default one for each usable core)")
+	common.StringVar(&flags.Transport, "transport", shared.Auto, "what carries the messages: "+strings.Join(catalog.Transports, ", "))
+	common.StringVar(&flags.Preset, "preset", "", "quick (under a minute; the default), standard (about ten minutes) or full (80% of memory)")
+	common.StringVar(&flags.format, "format", "text", "of the report: "+report.Names())
+	for _, suite := range catalog.Suites {
+		run.AddCommand(a.suiteCommand(suite, &flags))
+	}
+	return run
+}
+
+// suiteCommand makes a flag of each of the suite's options.
+func (a *app) suiteCommand(suite shared.Suite, flags *runFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: suite.Name, Short: suite.About, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.run(cmd, *flags, suite) },
+	}
+	for _, o := range suite.Options {
+		switch {
+		case o.Switch:
+			cmd.Flags().Bool(o.Name, o.Default == "true", o.About)
+		case o.Choices != nil:
+			cmd.Flags().String(o.Name, o.Default, o.About+" One of "+strings.Join(o.Choices, ", ")+".")
+		default:
+			cmd.Flags().String(o.Name, o.Default, o.About)
+		}
+	}
+	if suite.InputFile != "" {
+		cmd.Flags().StringVar(&flags.input, "input", "", "A file in the format of "+suite.InputFile+", in place of a preset.")
+	}
+	return cmd
+}
+
+func (f runFlags) spec(cmd *cobra.Command, suite shared.Suite) (shared.Spec, error) {
+	spec := f.Spec
+	spec.Suite, spec.Options = suite.Name, map[string]string{}
+	if cmd.Flags().Changed("np") && spec.Ranks == 0 {
+		return spec, errors.New("--np must be at least 1")
+	}
+	for _, o := range suite.Options {
+		if flag := cmd.Flag(o.Name); flag.Changed {
+			spec.Options[o.Name] = flag.Value.String()
+		}
+	}
+	if !cmd.Flags().Changed("input") {
+		return spec, nil
+	}
+	file, err := os.Open(f.input)
+	if err != nil {
+		return spec, err
+	}
+	defer file.Close()
+	if spec.HPL, err = hplinput.Read(file, suite.Name != "hpl"); err != nil {
+		return spec, fmt.Errorf("%s: %w", f.input, err)
+	}
+	return spec, nil
+}
+
+func (a *app) run(cmd *cobra.Command, flags runFlags, suite shared.Suite) error {
+	format, err := report.Find(flags.format)
+	if err != nil {
+		return usage(err)
+	}
+	spec, err := flags.spec(cmd, suite)
+	if err != nil {
+		return usage(err)
+	}
+	ctx := cmd.Context()
+	return a.withStore(ctx, func(s *store.Store) error {
+		run, err := runner.Submit(ctx, s, spec)
+		if _, refused := errors.AsType[runner.RefusedError](err); refused {
+			return usage(err)
+		} else if err != nil {
+			return err
+		}
+		view := newProgressView(os.Stderr, run.ID(), a.linkTo(ctx, s, run.ID()))
+		result, storeErr := run.Execute(ctx, view.update)
+		view.close()
+		writeErr := format.Write(cmd.OutOrStdout(), result)
+		view.conclude(result)
+		return errors.Join(outcome(result), storeErr, writeErr)
+	})
+}
+
+// outcome returns the error that stands for how a run went, or nil if it went well.
+func outcome(r *shared.Result) error {
+	switch {
+	case r.Status == shared.Cancelled:
+		return exitError{statusInterrupted, errors.New("the run was cancelled; its finished sections are kept")}
+	case r.Status != shared.Finished:
+		return errors.New(r.Error)
+	case r.Verdict == shared.Failed:
+		var names []string
+		for _, s := range slices.DeleteFunc(slices.Clone(r.Sections), func(s shared.Section) bool { return s.Verdict != shared.Failed }) {
+			names = append(names, s.Name)
+		}
+		return fmt.Errorf("the check failed in %s", strings.Join(names, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+// Package machine describes the host that flopdeck runs on.
+package machine
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/cpuid/v2"
+	"github.com/shirou/gopsutil/v4/cpu"
+	"github.com/shirou/gopsutil/v4/host"
+	"github.com/shirou/gopsutil/v4/mem"
+
+	"github.com/flopdeck/flopdeck/ranks"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// System returns what can be detected. What cannot is left empty, for the owner to enter.
+var System = sync.OnceValue(func() shared.System {
+	s := shared.System{Architecture: runtime.GOARCH, Compiler: runtime.Version(), Version: Version(), CompilerFlags: buildFlags()}
+	s.Host, _ = os.Hostname()
+	s.Manufacturer, s.Product = firmware("sys_vendor"), firmware("product_name")
+	platform, _, version, _ := host.PlatformInformation()
+	s.OS = cmp.Or(strings.TrimSpace(platform+" "+version), runtime.GOOS)
+	s.OSKernel, _ = host.KernelVersion()
+	if memory, err := mem.VirtualMemory(); err == nil {
+		s.Memory = int(memory.Total)
+	}
+
+	s.Threads, _ = cpu.Counts(true)
+	s.Cores, _ = cpu.Counts(false)
+	s.Cores = cmp.Or(s.Cores, s.Threads, runtime.NumCPU())
+	processors, _ := cpu.Info()
+	chips := map[string]bool{}
+	for _, p := range processors {
+		s.CPU, s.GHz, chips[p.PhysicalID] = cmp.Or(s.CPU, p.ModelName), max(s.GHz, p.Mhz/1000), true
+	}
+	s.Chips, s.CPU = max(1, len(chips)), cmp.Or(s.CPU, cpuid.CPU.BrandName)
+	s.Caches = slices.DeleteFunc([]int{cpuid.CPU.Cache.L1D, cpuid.CPU.Cache.L2, cpuid.CPU.Cache.L3}, func(size int) bool { return size <= 0 })
+	return s
+})
+
+// firmware returns a field that Linux passes on from the system's firmware, or "".
+func firmware(field string) string {
+	text, _ := os.ReadFile("/sys/class/dmi/id/" + field)
+	return strings.TrimSpace(string(text))
+}
+
+// Capacity returns what a run that starts now may use.
+func Capacity() (ranks.Capacity, error) {
+	memory, err := mem.VirtualMemory()
+	if err != nil {
+		return ranks.Capacity{}, fmt.Errorf("finding the free memory: %w", err)
+	}
+	s := System()
+	return ranks.Usable(s.Cores, int(memory.Available), slices.Max(append([]int{0}, s.Caches...))), nil
+}
+
+// Version names this build.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "development build"
+}
+
+func buildFlags() string {
+	var flags []string
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, s := range info.Settings {
+			if slices.Contains([]string{"-gcflags", "-tags", "-race", "GOAMD64", "GOARM64", "GOEXPERIMENT"}, s.Key) {
+				flags = append(flags, s.Key+"="+s.Value)
+			}
+		}
+	}
+	return cmp.Or(strings.Join(flags, " "), "none")
+}

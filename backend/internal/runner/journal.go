@@ -1,0 +1,77 @@
+package runner
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/flopdeck/flopdeck/backend/internal/store"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// batchInterval is the longest that an event, or a request to cancel, waits for the store.
+const batchInterval = time.Second
+
+// journal writes a run's events in batches, so that a slow disk never holds up the supervision of ranks.
+type journal struct {
+	run    *store.Run
+	cancel func()
+	urgent chan struct{}
+	done   chan error
+
+	mu      sync.Mutex
+	pending []shared.Event
+	summary shared.Summary
+}
+
+func startJournal(ctx context.Context, run *store.Run, summary shared.Summary, cancel func()) *journal {
+	j := &journal{run: run, cancel: cancel, summary: summary, urgent: make(chan struct{}, 1), done: make(chan error)}
+	go func() {
+		for open := true; open; {
+			select {
+			case <-time.After(batchInterval):
+			case _, open = <-j.urgent:
+			}
+			// A batch that fails is tried again with the next, so only the last error counts.
+			if err := j.flush(ctx); !open {
+				j.done <- err
+			}
+		}
+	}()
+	return j
+}
+
+func (j *journal) add(e shared.Event, summary shared.Summary) {
+	j.mu.Lock()
+	j.pending, j.summary = append(j.pending, e), summary
+	j.mu.Unlock()
+	if e.Cases == nil && e.Progress == nil {
+		select {
+		case j.urgent <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (j *journal) flush(ctx context.Context) error {
+	j.mu.Lock()
+	batch, summary := j.pending, j.summary
+	j.mu.Unlock()
+	cancelled, err := j.run.Append(ctx, batch, summary)
+	if err != nil {
+		return err
+	}
+	j.mu.Lock()
+	j.pending = j.pending[len(batch):]
+	j.mu.Unlock()
+	if cancelled {
+		j.cancel()
+	}
+	return nil
+}
+
+// close writes what is left.
+func (j *journal) close() error {
+	close(j.urgent)
+	return <-j.done
+}

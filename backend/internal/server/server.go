@@ -1,0 +1,91 @@
+// Package server is the HTTP interface: the API under /api/, with the pages behind it.
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"sync"
+
+	"github.com/flopdeck/flopdeck/backend/internal/runner"
+	"github.com/flopdeck/flopdeck/backend/internal/store"
+)
+
+// Config holds what a server is handed.
+type Config struct {
+	Store *store.Store
+	// Token is the owner's.
+	Token string
+	// Names are the host names, beside localhost and plain addresses, under which the server may be reached.
+	Names []string
+	Pages http.Handler
+	Log   *slog.Logger
+}
+
+// Server serves one store.
+type Server struct {
+	Config
+	http.Handler
+	// lifetime ends the runs that the server started, and its websockets.
+	lifetime context.Context
+	work     sync.WaitGroup
+	tails    tails
+}
+
+// New returns a server whose runs and websockets end when ctx does.
+func New(ctx context.Context, config Config) *Server {
+	s := &Server{Config: config, lifetime: ctx}
+	mux := http.NewServeMux()
+	mux.Handle("GET /api/catalog", s.ownerOnly(s.catalog))
+	mux.Handle("GET /api/runs", s.ownerOnly(s.list))
+	mux.Handle("POST /api/runs", s.ownerOnly(s.start))
+	mux.Handle("POST /api/runs/{id}/cancel", s.ownerOnly(s.cancel))
+	mux.Handle("PUT /api/runs/{id}/system", s.ownerOnly(s.enter))
+	// Knowing a run's ID is the right to read it.
+	mux.Handle("GET /api/runs/{id}", handler(s.result))
+	mux.Handle("GET /api/runs/{id}/live", handler(s.live))
+	mux.Handle("/api/", handler(func(http.ResponseWriter, *http.Request) error {
+		return failure{http.StatusNotFound, errors.New("the API has no such method and path")}
+	}))
+	mux.Handle("/", s.Pages)
+	s.Handler = s.guard(mux)
+	return s
+}
+
+// Wait returns when the server's runs have been stored to their end. Its context must have ended.
+func (s *Server) Wait() { s.work.Wait() }
+
+// handler is an endpoint that returns its error, to be sent as JSON.
+type handler func(http.ResponseWriter, *http.Request) error
+
+// failure is an error with the status that it calls for.
+type failure struct {
+	status int
+	error
+}
+
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	err := h(w, r)
+	if err == nil {
+		return
+	}
+	status := http.StatusInternalServerError
+	if f, ok := errors.AsType[failure](err); ok {
+		status = f.status
+	} else if _, refused := errors.AsType[runner.RefusedError](err); refused {
+		status = http.StatusBadRequest
+	} else if errors.Is(err, fs.ErrNotExist) {
+		status = http.StatusNotFound
+	}
+	respond(w, status, map[string]string{"error": err.Error()})
+}
+
+func respond(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
+}

@@ -1,0 +1,55 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// Run is the owner's hold on a run. If it is released before the run has ended, the run counts as interrupted.
+type Run struct {
+	// Created is the run's first event.
+	Created shared.Event
+	Release func()
+	store   *Store
+	id      string
+}
+
+// Create adds a queued run, owned by this process.
+func (s *Store) Create(ctx context.Context, spec shared.Spec, system shared.System) (*Run, error) {
+	r := &Run{store: s, id: unguessable()}
+	r.Created = shared.Event{Time: time.Now(), Created: &shared.Creation{ID: r.id, Spec: spec, System: system}}
+	var err error
+	if r.Release, err = s.claim(r.id); err != nil {
+		return nil, err
+	}
+	if err := s.write(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, "INSERT INTO runs (id, created, host, heartbeat, summary) VALUES (?, ?, ?, 0, '')", r.id, r.Created.Time.UnixNano(), s.host)
+		return errors.Join(err, appendEvents(ctx, tx, r.id, r.Created), setSummary(ctx, tx, fold([]shared.Event{r.Created}).Summary()))
+	}); err != nil {
+		r.Release()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Append adds events, all or none, with the summary that they lead to. It counts as a heartbeat,
+// and reports whether somebody has asked to cancel the run.
+func (r *Run) Append(ctx context.Context, events []shared.Event, summary shared.Summary) (cancel bool, err error) {
+	err = r.store.write(ctx, func(tx *sql.Tx) error {
+		return errors.Join(appendEvents(ctx, tx, r.id, events...), setSummary(ctx, tx, summary),
+			tx.QueryRowContext(ctx, "SELECT cancel FROM runs WHERE id = ?", r.id).Scan(&cancel))
+	})
+	return cancel, err
+}
+
+// Behind reports whether an earlier run of this store is still waiting or running on this host.
+func (r *Run) Behind(ctx context.Context) (behind bool, err error) {
+	r.store.markOrphans(ctx)
+	err = r.store.db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM runs WHERE NOT ended AND host = ? AND created < ?)",
+		r.store.host, r.Created.Time.UnixNano()).Scan(&behind)
+	return behind, err
+}

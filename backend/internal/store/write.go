@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// appendEvents numbers and adds events. A progress event takes the place of the one before.
+func appendEvents(ctx context.Context, tx *sql.Tx, id string, events ...shared.Event) error {
+	var seq, progress int
+	if err := tx.QueryRowContext(ctx, "SELECT seq, progress FROM runs WHERE id = ?", id).Scan(&seq, &progress); err != nil {
+		if errors.Is(err, sql.ErrNoRows) {
+			return NotFoundError{id}
+		}
+		return err
+	}
+	for _, e := range events {
+		seq++
+		e.Seq = seq
+		body, err := json.Marshal(e)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, "INSERT INTO events VALUES (?, ?, ?)", id, seq, string(body)); err != nil {
+			return err
+		}
+		if e.Progress != nil {
+			if _, err := tx.ExecContext(ctx, "DELETE FROM events WHERE run = ? AND seq = ?", id, progress); err != nil {
+				return err
+			}
+			progress = seq
+		}
+	}
+	_, err := tx.ExecContext(ctx, "UPDATE runs SET seq = ?, progress = ? WHERE id = ?", seq, progress, id)
+	return err
+}
+
+func setSummary(ctx context.Context, tx *sql.Tx, summary shared.Summary) error {
+	body, err := json.Marshal(summary)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, "UPDATE runs SET summary = ?, ended = ?, heartbeat = ? WHERE id = ?",
+		string(body), summary.Status.Ended(), time.Now().UnixNano(), summary.ID)
+	return err
+}
+
+// Cancel asks the owner of a run to stop it. That has no effect on a run that has ended.
+func (s *Store) Cancel(ctx context.Context, id string) error {
+	changed, err := s.db.ExecContext(ctx, "UPDATE runs SET cancel = 1 WHERE id = ?", id)
+	if err != nil {
+		return err
+	}
+	if n, _ := changed.RowsAffected(); n == 0 {
+		return NotFoundError{id}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// binary is the path of the flopdeck that the tests of this package run.
+var binary string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "flopdeck-test")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	binary = filepath.Join(dir, "flopdeck")
+	if output, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("building flopdeck: %v\n%s", err, output))
+	}
+	m.Run()
+}
+
+// user has a store and a temporary folder, and so a queue, of their own.
+type user struct {
+	t          *testing.T
+	data, temp string
+}
+
+func newUser(t *testing.T) user { return user{t, t.TempDir(), t.TempDir()} }
+
+func (u user) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(binary, args...)
+	cmd.Env = append(os.Environ(), "FLOPDECK_DATA="+u.data, "TMPDIR="+u.temp)
+	return cmd
+}
+
+type outcome struct {
+	status         int
+	stdout, stderr string
+}
+
+// try runs flopdeck to its end.
+func (u user) try(args ...string) outcome {
+	u.t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd := u.command(args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		u.t.Fatal(err)
+	}
+	return outcome{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+// do is try for a command line that must succeed. It returns the standard output.
+func (u user) do(line string, more ...string) string {
+	u.t.Helper()
+	got := u.try(append(strings.Fields(line), more...)...)
+	if got.status != 0 {
+		u.t.Fatalf("flopdeck %s exited with %d:\n%s", line, got.status, got.stderr)
+	}
+	return got.stdout
+}
+
+// server is a running "flopdeck serve".
+type server struct {
+	user
+	url, link, token string
+}
+
+func startServer(t *testing.T) *server {
+	t.Helper()
+	s := &server{user: newUser(t)}
+	cmd := s.command("serve", "--listen", "127.0.0.1:0")
+	stderr, err := cmd.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(os.Interrupt)
+		_ = cmd.Wait()
+	})
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		if found := regexp.MustCompile(`(http://\S+)/#token=(\w+)`).FindStringSubmatch(lines.Text()); found != nil {
+			s.link, s.url, s.token = found[0], found[1], found[2]
+			go func() { _, _ = io.Copy(io.Discard, stderr) }()
+			return s
+		}
+	}
+	t.Fatal("the server printed no link")
+	return nil
+}
