@@ -1,0 +1,85 @@
+// Package site serves everything outside /api/: the pre-rendered pages, their assets and the wasm.
+package site
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"net/http"
+
+	"github.com/flopdeck/flopdeck/backend/internal/wasm"
+	"github.com/flopdeck/flopdeck/frontend"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// contentPolicy makes the browser refuse anything from another host, and any inline script.
+const contentPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+type site struct {
+	app    *wasm.App
+	result func(id string) (*shared.Result, error)
+}
+
+// New returns the dashboard's handler. For an unknown run, result must return [fs.ErrNotExist].
+func New(app *wasm.App, result func(id string) (*shared.Result, error)) http.Handler {
+	s := &site{app: app, result: result}
+	// go-app sees only the paths of its scripts: it would answer a page with 304 before rendering it,
+	// and fetch robots.txt, sitemap.xml and ads.txt from whatever host the request names.
+	scripts := newScripts()
+	mux := http.NewServeMux()
+	mux.Handle("GET /app.js", scripts)
+	mux.Handle("GET /app-worker.js", scripts)
+	mux.Handle("GET /wasm_exec.js", scripts)
+	mux.HandleFunc("GET /web/app.wasm", s.serveWasm)
+	mux.HandleFunc("GET /web/{name}", serveAsset)
+	mux.HandleFunc("GET /robots.txt", serveRobots)
+	mux.HandleFunc("GET /{$}", s.serveHome)
+	mux.HandleFunc("GET /runs/{id}", s.serveRun)
+	mux.HandleFunc("GET /", serveNotFound)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("Referrer-Policy", "same-origin") // a run's address is the key to it
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func (s *site) serveHome(w http.ResponseWriter, r *http.Request) {
+	s.withApp(document{Page: frontend.Home()}).serve(w, r, http.StatusOK)
+}
+
+func (s *site) serveRun(w http.ResponseWriter, r *http.Request) {
+	if !frontend.IsRunPath(r.URL.Path) {
+		serveNotFound(w, r)
+		return
+	}
+	result, err := s.result(r.PathValue("id"))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		serveNotFound(w, r)
+	case err != nil:
+		document{Page: frontend.Problem("This run cannot be read", err.Error())}.serve(w, r, http.StatusInternalServerError)
+	default:
+		s.withApp(document{Page: frontend.Run(result), Result: result}).serve(w, r, http.StatusOK)
+	}
+}
+
+// withApp makes d load the wasm, or say why it cannot.
+func (s *site) withApp(d document) document {
+	err := s.app.Err()
+	d.Compiling = errors.Is(err, wasm.ErrPending)
+	d.Live = err == nil || d.Compiling
+	if !d.Live {
+		d.WhyNotLive = err.Error()
+	}
+	return d
+}
+
+func serveNotFound(w http.ResponseWriter, r *http.Request) {
+	page := frontend.Problem("Nothing is here", "This server has no such page or run. Check that the link is complete.")
+	document{Page: page}.serve(w, r, http.StatusNotFound)
+}
+
+func serveRobots(w http.ResponseWriter, _ *http.Request) {
+	_, _ = io.WriteString(w, "User-agent: *\nDisallow: /\n")
+}

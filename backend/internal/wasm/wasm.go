@@ -1,0 +1,94 @@
+// Package wasm compiles the dashboard from its embedded source, once, and keeps the result.
+package wasm
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+)
+
+// ErrPending means that Build has not returned yet.
+var ErrPending = errors.New("the dashboard is not compiled yet")
+
+// App is the dashboard's wasm program.
+type App struct {
+	source fs.FS
+	built  chan struct{} // closed once binary or err is set
+	binary Binary
+	err    error
+}
+
+// Binary is a compiled dashboard.
+type Binary struct {
+	// Version changes with the source and with the Go release.
+	Version string
+	Gzip    []byte
+	// Size is the length before compression.
+	Size int64
+}
+
+// New returns the program made from source, which holds go.mod, go.sum, shared and frontend.
+func New(source fs.FS) *App {
+	return &App{source: source, built: make(chan struct{})}
+}
+
+// Build loads the program from the cache, or compiles it. It must be called once.
+// Compiling takes every core, so it happens between a call of exclusive and one of its release.
+func (a *App) Build(ctx context.Context, exclusive func(context.Context) (release func(), err error)) error {
+	defer close(a.built)
+	a.binary, a.err = a.build(ctx, exclusive)
+	return a.err
+}
+
+func (a *App) build(ctx context.Context, exclusive func(context.Context) (func(), error)) (Binary, error) {
+	files, err := readSource(a.source)
+	if err != nil {
+		return Binary{}, err
+	}
+	version := hashSource(files)
+	if binary, err := loadCached(version); err == nil {
+		return binary, nil
+	}
+	tool, err := findToolchain()
+	if err != nil {
+		return Binary{}, err
+	}
+	release, err := exclusive(ctx)
+	if err != nil {
+		return Binary{}, err
+	}
+	defer release()
+	// Another server may have compiled it while this one waited.
+	if binary, err := loadCached(version); err == nil {
+		return binary, nil
+	}
+	program, err := compile(ctx, tool, files)
+	if err != nil {
+		return Binary{}, err
+	}
+	binary, err := compress(version, program)
+	if err == nil {
+		_ = storeCached(binary) // without a cache, it is served from memory and compiled again next time
+	}
+	return binary, err
+}
+
+// Err returns ErrPending until Build returns, and then what Build returned.
+func (a *App) Err() error {
+	select {
+	case <-a.built:
+		return a.err
+	default:
+		return ErrPending
+	}
+}
+
+// Wait returns the program once Build has returned.
+func (a *App) Wait(ctx context.Context) (Binary, error) {
+	select {
+	case <-a.built:
+		return a.binary, a.err
+	case <-ctx.Done():
+		return Binary{}, ctx.Err()
+	}
+}

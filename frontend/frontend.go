@@ -1,0 +1,47 @@
+// Package frontend is the dashboard: go-app pages that the backend pre-renders,
+// and that come alive in the browser as wasm.
+package frontend
+
+import (
+	"regexp"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/frontend/internal/api"
+	"github.com/flopdeck/flopdeck/frontend/internal/pages"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+var runPath = regexp.MustCompile(`^/runs/[a-z2-7]{26}$`)
+
+// IsRunPath reports whether path has the form of a run's page.
+func IsRunPath(path string) bool { return runPath.MatchString(path) }
+
+// Start runs the dashboard in a browser, and does not return there.
+func Start() {
+	api.AdoptToken()
+	app.Route("/", pages.Home)
+	app.RouteWithRegexp(runPath.String(), func() app.Composer { return pages.Run(api.TakeEmbeddedResult()) })
+	app.RunWhenOnBrowser()
+}
+
+// Page is a pre-rendered page.
+type Page struct {
+	// Title is plain text.
+	Title string
+	// HTML is one element, which must be the first of the document's body.
+	HTML string
+}
+
+// Home returns the page that starts and lists runs. It holds nothing of the owner's until it is live.
+func Home() Page { return Page{pages.HomeTitle, app.HTMLString(pages.Home())} }
+
+// Run returns the page of a run, with all its tables and charts.
+func Run(result *shared.Result) Page {
+	return Page{pages.RunTitle(result), app.HTMLString(pages.Run(result))}
+}
+
+// Problem returns a page that says what went wrong.
+func Problem(title, explanation string) Page {
+	return Page{title, app.HTMLString(pages.Problem(title, explanation))}
+}

@@ -1,0 +1,93 @@
+// Package api is the dashboard's side of the server's HTTP and websocket interface.
+// Its calls block, so they belong in a goroutine and never in an event handler.
+package api
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// ErrNotOwner means that the browser has no token, or one that the server refuses.
+var ErrNotOwner = errors.New("this needs the owner's link, which flopdeck serve prints")
+
+// RunPath returns the address of a run's JSON.
+func RunPath(id string) string { return "/api/runs/" + id }
+
+// Catalog returns what the server can run.
+func Catalog() (catalog shared.Catalog, err error) {
+	if token() == "" {
+		return catalog, ErrNotOwner
+	}
+	err = call(http.MethodGet, "/api/catalog", nil, &catalog)
+	return catalog, err
+}
+
+// Runs returns the latest runs, newest first.
+func Runs() (runs []shared.Summary, err error) {
+	err = call(http.MethodGet, "/api/runs", nil, &runs)
+	return runs, err
+}
+
+// Result returns the state of a run.
+func Result(id string) (result *shared.Result, err error) {
+	err = call(http.MethodGet, RunPath(id), nil, &result)
+	return result, err
+}
+
+// Submit queues a run and returns its ID.
+func Submit(submission shared.Submission) (string, error) {
+	var created struct{ ID string }
+	err := call(http.MethodPost, "/api/runs", submission, &created)
+	return created.ID, err
+}
+
+// Cancel stops a run.
+func Cancel(id string) error { return call(http.MethodPost, RunPath(id)+"/cancel", nil, nil) }
+
+// Enter replaces the owner's entries in a run's System Information.
+func Enter(id string, entries map[string]string) error {
+	return call(http.MethodPut, RunPath(id)+"/system", entries, nil)
+}
+
+// call uses the browser's fetch, because net/http's client would add its TLS stack to the wasm.
+func call(method, path string, body, reply any) error {
+	headers := map[string]any{}
+	if token := token(); token != "" {
+		headers["Authorization"] = "Bearer " + token
+	}
+	request := map[string]any{"method": method, "headers": headers, "cache": "no-store"}
+	if body != nil {
+		encoded, err := json.Marshal(body)
+		if err != nil {
+			return err
+		}
+		headers["Content-Type"], request["body"] = "application/json", string(encoded)
+	}
+	response, err := await(app.Window().Call("fetch", path, request))
+	if err != nil {
+		return fmt.Errorf("the server cannot be reached: %w", err)
+	}
+	text, err := await(response.Call("text"))
+	if err != nil {
+		return fmt.Errorf("the server's answer broke off: %w", err)
+	}
+	switch status := response.Get("status").Int(); {
+	case status == http.StatusUnauthorized:
+		return ErrNotOwner
+	case status >= http.StatusBadRequest:
+		var refusal struct{ Error string }
+		_ = json.Unmarshal([]byte(text.String()), &refusal) // a proxy's answer may not be JSON
+		return errors.New(cmp.Or(refusal.Error, fmt.Sprint("the server answered with status ", status)))
+	case reply == nil:
+		return nil
+	default:
+		return json.Unmarshal([]byte(text.String()), reply)
+	}
+}

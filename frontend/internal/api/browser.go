@@ -1,0 +1,55 @@
+package api
+
+import (
+	"encoding/json"
+	"errors"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// TakeEmbeddedResult returns the result that the document was pre-rendered from.
+// It returns nil if there is none or it was taken before, as a later page shows another run.
+func TakeEmbeddedResult() (result *shared.Result) {
+	element := app.Window().GetElementByID("result")
+	if !element.Truthy() {
+		return nil
+	}
+	element.Call("remove")
+	if json.Unmarshal([]byte(element.Get("textContent").String()), &result) != nil {
+		return nil
+	}
+	return result
+}
+
+// ReadFile returns the bytes of a File that the user picked, whatever their encoding.
+func ReadFile(file app.Value) ([]byte, error) {
+	buffer, err := await(file.Call("arrayBuffer"))
+	if err != nil {
+		return nil, err
+	}
+	content := make([]byte, buffer.Get("byteLength").Int())
+	app.CopyBytesToGo(content, app.Window().Get("Uint8Array").New(buffer))
+	return content, nil
+}
+
+// await blocks until a JavaScript promise settles.
+func await(promise app.Value) (value app.Value, err error) {
+	settled := make(chan struct{})
+	fulfil := callback(func(v app.Value) { value = v; close(settled) })
+	defer fulfil.Release()
+	reject := callback(func(v app.Value) { err = errors.New(v.Get("message").String()); close(settled) })
+	defer reject.Release()
+	promise.Call("then", fulfil, reject)
+	<-settled
+	return value, err
+}
+
+// callback wraps f, which must not block, as a JavaScript function of one argument.
+func callback(f func(app.Value)) app.Func {
+	return app.FuncOf(func(_ app.Value, args []app.Value) any {
+		f(args[0])
+		return nil
+	})
+}

@@ -1,0 +1,42 @@
+package chart
+
+import (
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+)
+
+// side is the width and height of the square that marks are drawn in. See [stretched].
+const side = 1000
+
+// seriesStyles is the number of colours and dash patterns in chart.css.
+const seriesStyles = 4
+
+func svg(tag string) app.HTMLElem { return app.Elem(tag).XMLNS("http://www.w3.org/2000/svg") }
+
+// stretched makes the square of marks fill the plot.
+func stretched(marks ...app.UI) app.UI {
+	return svg("svg").Attr("viewBox", "0 0 1000 1000").Attr("preserveAspectRatio", "none").Body(marks...)
+}
+
+// label places text at shares of the plot's width and height, from the bottom left.
+func label(x, y float64, text string) app.HTMLElem {
+	return svg("text").Attr("x", percent(x)).Attr("y", percent(1-y)).Text(text)
+}
+
+func percent(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) + "%" }
+
+func seriesClass(i int) string { return "series-" + strconv.Itoa(i%seriesStyles) }
+
+// path is the outline of a whole series, so that a new case changes one attribute and adds no element.
+type path []byte
+
+// to appends a command with a point, given as shares from the bottom left.
+func (p path) to(command byte, x, y float64) path {
+	p = strconv.AppendFloat(append(p, command), side*x, 'f', 1, 64)
+	return strconv.AppendFloat(append(p, ' '), side*(1-y), 'f', 1, 64)
+}
+
+func (p path) element(class string, series int) app.UI {
+	return svg("path").Class(class, seriesClass(series)).Attr("d", string(p))
+}

@@ -1,0 +1,75 @@
+// Package pages holds the dashboard's pages, and the parts of them that talk to the server.
+//
+// go-app matches children by position, so a part that comes and goes stays in place as an empty element.
+package pages
+
+import (
+	"strings"
+	"time"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+func layout(content ...app.UI) app.UI {
+	return app.Div().Body(
+		app.Header().Class("masthead").Body(
+			app.A().Class("brand").Href("/").Body(app.Img().Src("/web/icon.svg").Alt("Home"), app.Span().Text("flopdeck")),
+		),
+		app.Main().Body(content...),
+	)
+}
+
+// Problem returns a page that says what went wrong.
+func Problem(title, explanation string) app.UI {
+	return layout(app.Section().Class("card message").Body(
+		app.H1().Text(title),
+		app.P().Text(explanation),
+		app.P().Body(app.A().Href("/").Text("Go to the list of runs")),
+	))
+}
+
+// notice is hidden while it has no text.
+func notice(tone, text string) app.UI {
+	return app.P().Class("notice", tone).Role("alert").Text(text)
+}
+
+// sentence returns an error as the start of a sentence, and nothing for nil.
+func sentence(err error) string {
+	if err == nil {
+		return ""
+	}
+	// Only the dashboard's own openings are changed: the server's may start with a flag or a file's name.
+	if rest, found := strings.CutPrefix(err.Error(), "th"); found {
+		return "Th" + rest
+	}
+	return err.Error()
+}
+
+func setTitle(title string) { app.Window().Get("document").Set("title", title) }
+
+func suiteName(suite string) string {
+	if suite == shared.AllSuites {
+		return "All suites"
+	}
+	return strings.ToUpper(suite)
+}
+
+func settings(preset string, ranks int, transport string) string {
+	text := shared.Count(ranks, "rank") + " · " + transport
+	if preset != "" {
+		text = preset + " · " + text
+	}
+	return text
+}
+
+func date(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") }
+
+// formText returns what a form's control holds, and nothing if there is no such control or it is disabled.
+func formText(form app.Value, name string) string {
+	if value := app.Window().Get("FormData").New(form).Call("get", name); value.Truthy() {
+		return value.String()
+	}
+	return ""
+}

@@ -1,0 +1,51 @@
+package pages
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+type progressBar struct {
+	app.Compo
+	Result *shared.Result
+	// Attach hands the bar's context to the page, which can then render the bar alone.
+	// No two functions are equal to go-app, so the bar also renders whenever the page does.
+	Attach func(app.Context)
+}
+
+func (b *progressBar) OnMount(ctx app.Context) { b.Attach(ctx) }
+
+func (b *progressBar) Render() app.UI {
+	r := b.Result
+	if r.Status.Ended() {
+		return app.Div().Hidden(true)
+	}
+	doing, left := b.describe()
+	return app.Div().ID("progress").Class("card").Body(
+		app.Div().Class("progress-line").Body(app.Strong().Text(doing), app.Span().Text(left)),
+		// It always has a value, because a browser animates a bar that has none.
+		app.Progress().Aria("label", "Progress of the run").Max(1000).Value(int(1000*r.Progress.Done)),
+	)
+}
+
+func (b *progressBar) describe() (doing, left string) {
+	r, now := b.Result, b.Result.Progress
+	step := slices.IndexFunc(r.Sections, func(s shared.Section) bool { return s.Name == now.Section })
+	switch {
+	case r.Status == shared.Queued:
+		return "Waiting until the machine is free", ""
+	case len(r.Sections) == 0:
+		return "Starting the ranks and sizing the problems", ""
+	case step < 0:
+		return "Starting the first section", ""
+	}
+	doing = now.Section
+	if len(r.Sections) > 1 {
+		doing = fmt.Sprintf("%s (%d of %d)", now.Section, step+1, len(r.Sections))
+	}
+	return doing, fmt.Sprintf("%.0f%% · %s left", 100*now.Done, shared.Duration(now.SecondsLeft))
+}

@@ -1,0 +1,135 @@
+package pages
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/frontend/internal/api"
+	"github.com/flopdeck/flopdeck/frontend/internal/report"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// RunTitle returns the title of a run's page.
+func RunTitle(r *shared.Result) string { return heading(r) + " · flopdeck" }
+
+func heading(r *shared.Result) string {
+	return suiteName(r.Spec.Suite) + " on " + cmp.Or(r.System.Entered["name"], r.System.Host)
+}
+
+// Run returns the page of a run. If result is nil, the page fetches the run that its address names.
+func Run(result *shared.Result) app.Composer { return &runPage{result: result} }
+
+type runPage struct {
+	app.Compo
+	result       *shared.Result
+	err          error
+	owner        bool
+	cancelling   bool
+	disconnected bool
+	// bar is the context of the progress bar, once that is mounted.
+	bar  *app.Context
+	stop context.CancelFunc
+}
+
+// CompoID makes a move from one run to another mount a new page.
+func (p *runPage) CompoID() string { return fmt.Sprintf("%p", p) }
+
+func (p *runPage) OnMount(ctx app.Context) {
+	var mounted context.Context
+	mounted, p.stop = context.WithCancel(ctx)
+	if p.result != nil {
+		p.follow(mounted, ctx)
+		return
+	}
+	app.Window().Call("scrollTo", 0, 0)
+	id := path.Base(app.Window().URL().Path)
+	ctx.Async(func() {
+		result, err := api.Result(id)
+		ctx.Dispatch(func(ctx app.Context) {
+			if p.result, p.err = result, err; result != nil {
+				p.follow(mounted, ctx)
+			}
+		})
+	})
+}
+
+func (p *runPage) OnNav(ctx app.Context) {
+	api.AdoptToken()
+	ctx.Async(func() {
+		_, err := api.Catalog() // any of the owner's calls tells whether the token is good
+		ctx.Dispatch(func(app.Context) { p.owner = err == nil })
+	})
+}
+
+func (p *runPage) OnDismount() {
+	if p.stop != nil {
+		p.stop()
+	}
+}
+
+func (p *runPage) follow(mounted context.Context, ctx app.Context) {
+	setTitle(RunTitle(p.result))
+	feed := api.Feed{
+		Run: p.result.ID, After: p.result.Seq,
+		Receive:   func(events []shared.Event) { p.receive(ctx, events) },
+		Connected: func(is bool) { ctx.Dispatch(func(app.Context) { p.disconnected = !is }) },
+	}
+	ctx.Async(func() { feed.Follow(mounted) })
+}
+
+// receive renders nothing but the progress bar for mere progress, which comes every second
+// while the benchmark needs the cores.
+func (p *runPage) receive(ctx app.Context, events []shared.Event) {
+	apply := func() {
+		for _, e := range events {
+			p.result.Apply(e)
+		}
+	}
+	if p.bar == nil || slices.ContainsFunc(events, func(e shared.Event) bool { return e.Progress == nil }) {
+		ctx.Dispatch(func(app.Context) { apply() })
+		return
+	}
+	p.bar.Dispatch(func(app.Context) {
+		apply()
+		ctx.PreventUpdate() // takes back the mark that Dispatch put on the bar's ancestors
+	})
+}
+
+func (p *runPage) cancel(ctx app.Context, _ app.Event) {
+	p.cancelling, p.err = true, nil
+	id := p.result.ID
+	ctx.Async(func() {
+		if err := api.Cancel(id); err != nil {
+			ctx.Dispatch(func(app.Context) { p.cancelling, p.err = false, err })
+		}
+	})
+}
+
+func (p *runPage) Render() app.UI {
+	r := p.result
+	switch {
+	case r == nil && p.err != nil:
+		return Problem("This run cannot be shown", sentence(p.err))
+	case r == nil:
+		return layout(app.P().Class("empty").Text("Loading the run…"))
+	}
+	var connection string
+	if p.disconnected {
+		connection = "The connection to the server is lost, so this page may be out of date. Trying again…"
+	}
+	return layout(
+		p.header(),
+		notice("warn offline", connection),
+		notice("bad", sentence(p.err)),
+		outcome(r),
+		&progressBar{Result: r, Attach: func(bar app.Context) { p.bar = &bar }},
+		&report.Headlines{Figures: r.Headlines(), Caveats: r.Caveats()},
+		newSystemCard(r, p.owner),
+		report.Groups(&r.Plan),
+	)
+}

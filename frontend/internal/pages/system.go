@@ -1,0 +1,125 @@
+package pages
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/frontend/internal/api"
+	"github.com/flopdeck/flopdeck/frontend/internal/report"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// systemCard shows System Information, and lets the owner edit it.
+type systemCard struct {
+	app.Compo
+	Run   string
+	Owner bool
+	Facts []shared.Fact
+	// Detected holds the facts as they would be without the owner's entries.
+	Detected []shared.Fact
+	Entered  map[string]string
+	ctx      app.Context
+	editing  bool
+	err      error
+}
+
+func newSystemCard(r *shared.Result, owner bool) *systemCard {
+	unedited := *r
+	unedited.System.Entered = nil
+	return &systemCard{Run: r.ID, Owner: owner, Facts: r.Facts(), Detected: unedited.Facts(), Entered: r.System.Entered}
+}
+
+func (c *systemCard) OnMount(ctx app.Context) { c.ctx = ctx }
+
+func (c *systemCard) Render() app.UI {
+	return app.Section().ID("system").Class("card").Body(
+		app.Div().Class("card-head").Body(
+			app.Div().Body(
+				app.H2().Text("System Information"),
+				app.P().Class("about").Text("What the figures were measured on. Any row on this page opens to say what it means."),
+			),
+			app.If(c.Owner, func() app.UI { return app.Button().ID("edit").Disabled(c.editing).OnClick(c.edit).Text("Edit") }),
+		),
+		app.If(c.editing, c.form).Else(c.rows),
+	)
+}
+
+func (c *systemCard) rows() app.UI {
+	return app.Div().Class("rows facts").Body(app.Range(c.Facts).Slice(func(i int) app.UI {
+		f := c.Facts[i]
+		value := app.Span().Class("fact").Text(cmp.Or(f.Value, report.Absent))
+		if f.Value == "" {
+			value = value.Class("absent")
+		}
+		return report.Row(f.Label, value, app.P().Class("about").Text(f.About))
+	}))
+}
+
+func (c *systemCard) form() app.UI {
+	var fields []app.UI
+	for _, f := range c.Detected {
+		if !f.Editable {
+			continue
+		}
+		label := f.Label
+		if f.Unit != "" {
+			label += " (" + f.Unit + ")"
+		}
+		fields = append(fields, field(label, f.About,
+			app.Input().Type("text").Name("%s", f.Key).Placeholder("%s", f.Value).Value(c.Entered[f.Key])))
+	}
+	return app.Form().Class("stack").OnSubmit(c.save).Body(
+		app.Div().Class("entries").Body(fields...),
+		notice("bad", sentence(c.err)),
+		app.Div().Class("actions").Body(
+			app.Button().Type("submit").Class("primary").Text("Save"),
+			app.Button().Type("button").OnClick(func(app.Context, app.Event) { c.close() }).Text("Discard"),
+			app.Span().Class("about").Text("An empty field keeps what was detected."),
+		),
+	)
+}
+
+func (c *systemCard) edit(app.Context, app.Event) {
+	c.editing = true
+	c.focus("input")
+}
+
+func (c *systemCard) close() {
+	c.editing, c.err = false, nil
+	c.focus("#edit")
+}
+
+// focus keeps a keyboard's place when the control that had it goes away.
+// It defers on the card's own context, as go-app drops what a removed control deferred.
+func (c *systemCard) focus(selector string) {
+	c.ctx.Defer(func(app.Context) {
+		if target := c.JSValue().Call("querySelector", selector); target.Truthy() {
+			target.Call("focus")
+		}
+	})
+}
+
+func (c *systemCard) save(ctx app.Context, e app.Event) {
+	e.PreventDefault()
+	entries := map[string]string{}
+	for _, f := range c.Facts {
+		entry := strings.TrimSpace(formText(ctx.JSSrc(), f.Key))
+		if entry == "" {
+			continue
+		}
+		if c.err = f.Check(entry); c.err != nil {
+			return
+		}
+		entries[f.Key] = entry
+	}
+	ctx.Async(func() {
+		err := api.Enter(c.Run, entries)
+		ctx.Dispatch(func(app.Context) {
+			if c.err = err; err == nil {
+				c.close()
+			}
+		})
+	})
+}

@@ -1,0 +1,52 @@
+package report
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// Headlines shows the figures that sum up a run, and explains the caveats of all its figures.
+type Headlines struct {
+	app.Compo
+	Figures []shared.Figure
+	Caveats []shared.Caveat
+}
+
+// Render implements [app.Composer].
+func (h *Headlines) Render() app.UI {
+	return app.Section().Class("headlines").Aria("label", "Headline figures").Body(
+		scores(h.Figures),
+		app.Ul().Class("caveats").Body(app.Range(h.Caveats).Slice(func(i int) app.UI {
+			return app.Li().Body(badge("warn", "! "+h.Caveats[i].Label), app.Span().Text(h.Caveats[i].About))
+		})),
+	)
+}
+
+// scores shows figures as tiles, with their explanations in view.
+func scores(figures []shared.Figure) app.UI {
+	return app.Div().Class("scores").Body(app.Range(figures).Slice(func(i int) app.UI {
+		f := figures[i]
+		return app.Div().Class("score").Body(
+			app.Div().Class("label").Text(f.Label),
+			Quantity(f),
+			badges(f),
+			app.P().Class("spread").Text(spread(f)),
+			app.P().Class("about").Text(f.About),
+		)
+	}))
+}
+
+// rows shows figures as aligned lines.
+func rows(figures []shared.Figure) app.UI {
+	return app.Div().Class("rows").Body(app.Range(figures).Slice(func(i int) app.UI {
+		f := figures[i]
+		return Row(f.Label, Quantity(f), app.P().Class("about").Text(f.About), app.P().Class("spread").Text(spread(f)), badges(f))
+	}))
+}
+
+// Row is a label and its value, which opens to an explanation by click, touch or key.
+func Row(label string, value app.UI, explanation ...app.UI) app.UI {
+	line := app.Summary().Body(app.Span().Class("label").Text(label), value)
+	return app.Details().Class("row").Body(append([]app.UI{line}, explanation...)...)
+}
