@@ -18,8 +18,8 @@ type Live struct {
 	recorders []*Recorder
 }
 
-// Advance says what share of the step is done. Short steps need not call it.
-func (l *Live) Advance(done float64) { l.done.Store(math.Float64bits(done)) }
+// Advance says what share of the step is done; an estimate may overshoot. Short steps need not call it.
+func (l *Live) Advance(done float64) { l.done.Store(math.Float64bits(min(done, 1))) }
 
 func (l *Live) begin(section string) {
 	l.mu.Lock()

@@ -4,6 +4,7 @@ package beff
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
@@ -49,7 +50,7 @@ func Step(m bench.Machine, long int, limit float64) bench.Step {
 		ring := float64(t.ringRepeats*2*(t.ringLoops+3)*2) * message
 		if rings := float64(t.randomRings+1) * ring; min(pairs, t.budget)+rings > limit/2 {
 			t.budget, t.randomRings = min(t.budget, limit/4), min(t.randomRings, max(1, int(limit/4/ring)-1))
-			step.Caveats = append(step.Caveats, shortened)
+			step.Caveats = slices.Compact(append(step.Caveats, shortened))
 		}
 		step.Section.Expected += min(pairs, t.budget) + float64(t.randomRings+1)*ring
 	}
