@@ -137,7 +137,7 @@ func (p *problem) chooseVariant(options map[string]string) error {
 	return nil
 }
 
-// remedy returns the largest problem of the same proportions that fits.
+// remedy returns the largest problem of the same proportions that fits, and that the other options allow.
 func (p problem) remedy(r bench.Request) string {
 	longest := max(p.m, p.n, p.k)
 	scaled := func(side int) problem {
@@ -145,6 +145,13 @@ func (p problem) remedy(r bench.Request) string {
 		for _, length := range []*int{&q.m, &q.n, &q.k} {
 			*length = max(1, int(factor*float64(*length)))
 		}
+		if q.instrumented && q.panels() > mostPanels {
+			q.k = mostPanels * q.nb
+		}
+		if q.variant == summa.Cannon {
+			q.k = max(q.k-q.k%q.grid.P, q.grid.P)
+		}
+		_ = q.chooseVariant(r.Options) // the automatic choice may change; the options have passed once
 		return q
 	}
 	side := bench.Largest(longest, func(side int) bool { return r.Roomy().Fits(scaled(side).plan(r.Machine)) })

@@ -52,8 +52,40 @@ func parseGrid(r bench.Request) (shared.Grid, error) {
 	return shared.Grid{P: int(p), Q: int(q)}, nil
 }
 
-// checkInput refuses what cannot run on these ranks. The values themselves were checked when they were read.
+// checkValues refuses what no input file may hold, because a spec can also arrive as JSON.
+func checkValues(in *shared.HPLInput) error {
+	const longestList, most = 20, bench.MaxSize
+	var p, q []int
+	for _, g := range in.Grids {
+		p, q = append(p, g.P), append(q, g.Q)
+	}
+	for _, list := range []struct {
+		name              string
+		values            []int
+		fewest, low, high int
+	}{
+		{"N", in.N, 1, 0, math.MaxInt}, {"NB", in.NB, 1, 1, most}, {"P", p, 1, 1, 1 << 31}, {"Q", q, 1, 1, 1 << 31},
+		{"PFACT", in.PFact, 1, 0, 2}, {"NBMIN", in.NBMin, 1, 1, most}, {"NDIV", in.NDiv, 1, 2, most}, {"RFACT", in.RFact, 1, 0, 2},
+		{"BCAST", in.Bcast, 1, 0, 5}, {"DEPTH", in.Depth, 1, 0, most}, {"SWAP", []int{in.Swap}, 1, 0, 2},
+		{"PTRANS N", in.PtransN, 0, 0, most}, {"PTRANS NB", in.PtransNB, 0, 1, most},
+	} {
+		if count := len(list.values); count < list.fewest || count > longestList {
+			return fmt.Errorf("an input must have %d to %d values of %s, not %d", list.fewest, longestList, list.name, count)
+		}
+		for _, value := range list.values {
+			if value < list.low || value > list.high {
+				return fmt.Errorf("%s must be from %d to %d, not %d", list.name, list.low, list.high, value)
+			}
+		}
+	}
+	return nil
+}
+
+// checkInput refuses what cannot run on these ranks.
 func checkInput(in *shared.HPLInput, ranks int) error {
+	if err := checkValues(in); err != nil {
+		return err
+	}
 	for _, g := range in.Grids {
 		if fitting := defaultGrid(ranks); g.P*g.Q > ranks {
 			return fmt.Errorf("the grid %d x %d (lines 11 and 12 of an input file) needs %d ranks, but the run has %d; use --np %d, or a grid of %d x %d",

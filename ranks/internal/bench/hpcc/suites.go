@@ -87,6 +87,9 @@ func (list tests) planFromInput(r bench.Request) (bench.Plan, error) {
 	switch n := bench.Largest(largest, func(n int) bool { return r.Roomy().Fits(planFor(scaled(in, n))) }); {
 	case n == largest && len(in.PtransN) > 0:
 		what, remedy = fmt.Sprintf("the extra PTRANS order %d (line 34)", slices.Max(in.PtransN)), fmt.Sprintf("%d would fit", largest/2)
+	case n > 0 && len(in.PtransN) > 0:
+		// Extra orders that are ignored beside a large N would count beside a smaller one.
+		remedy = fmt.Sprintf("without the extra PTRANS orders (line 34), N = %d would fit", n)
 	case n > 0:
 		remedy = fmt.Sprintf("N = %d would fit", n)
 	}
