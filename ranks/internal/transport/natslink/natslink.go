@@ -122,7 +122,9 @@ func (t *Transport) take(message []byte, sink transport.Sink) error {
 		return fmt.Errorf("NATS lost a message from rank %d: number %d came in place of %d", peer, number, l.received)
 	}
 	l.received++
-	l.inFlight -= int(binary.LittleEndian.Uint32(message[8:]))
+	if l.inFlight -= int(binary.LittleEndian.Uint32(message[8:])); l.inFlight < 0 {
+		return fmt.Errorf("rank %d acknowledged more than it was sent", peer)
+	}
 	if !isFrame {
 		return nil
 	}
