@@ -141,3 +141,9 @@ func TestInputsAreChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestSixtyFourRanksFitASmallHost(t *testing.T) {
+	if _, err := ranks.Resolve(shared.Spec{Ranks: 64}, ranks.Capacity{Cores: 2, Memory: 2300 << 20}); err != nil {
+		t.Error(err)
+	}
+}

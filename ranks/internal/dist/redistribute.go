@@ -16,7 +16,12 @@ type Mover struct {
 // MoverBytes returns the memory of a mover for matrices of up to tallest rows.
 func MoverBytes(tallest int) int { return 3 * 8 * moverCapacity(tallest) }
 
-func moverCapacity(tallest int) int { return max(1<<20, tallest) }
+// moverCapacity holds a square of at most 8 MiB, and always a column. Small problems must not pay
+// for large buffers, because many ranks multiply them.
+func moverCapacity(tallest int) int {
+	side := min(tallest, 1<<10)
+	return max(side*side, tallest, 1)
+}
 
 // NewMover returns a mover for matrices of up to tallest rows, and opens the links between all ranks.
 func NewMover(arena *mem.Arena, g *Grid, tallest int) *Mover {

@@ -54,6 +54,7 @@ func TestEveryBenchmarkPasses(t *testing.T) {
 		"gemm m=37 n=41 k=29 nb=8 algorithm=stationary-b": usual, "gemm m=9 n=7 k=5 nb=2^40 algorithm=stationary-b": {6},
 		"gemm m=37 n=41 k=29 nb=8 algorithm=stationary-c inst=false r=2": {2, 6},
 		"gemm m=37 n=41 k=29 algorithm=dot":                              usual, "gemm m=1 n=1 k=5000 inst=false": usual,
+		"gemm m=1103 n=3 k=1001":               {6}, // A is spread in several pieces
 		"gemm m=37 n=41 k=30 algorithm=cannon": {1, 4, 9},
 	} {
 		for _, ranks := range counts {
