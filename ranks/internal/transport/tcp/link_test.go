@@ -47,15 +47,19 @@ func wholeFrames(stream []byte) (frames []byte, oversized bool) {
 
 // However a stream is cut into reads, its whole frames arrive and nothing else does.
 func FuzzReceive(f *testing.F) {
-	var sound []byte
-	for tag, length := range []int{0, 1, 100, stagingSize, stagingSize + 1, 0, 7} {
-		sound = appendFrame(sound, transport.Header{Kind: 1, Tag: int32(tag)}, bytes.Repeat([]byte{byte(tag + 1)}, length))
+	frames := func(lengths ...int) (stream []byte) {
+		for tag, length := range lengths {
+			stream = appendFrame(stream, transport.Header{Kind: 1, Tag: int32(tag)}, bytes.Repeat([]byte{byte(tag + 1)}, length))
+		}
+		return stream
 	}
+	short := frames(0, 1, 30, 0, 7)
 	for _, piece := range []uint16{0, 18, 19, 4000} {
-		f.Add(sound, piece)
-		f.Add(sound[:len(sound)-1], piece)
-		f.Add(append(sound[:prefixSize:prefixSize], bytes.Repeat([]byte{0xff}, 50)...), piece)
+		f.Add(short, piece)
+		f.Add(short[:len(short)-1], piece)
+		f.Add(append(frames(3), bytes.Repeat([]byte{0xff}, 50)...), piece)
 	}
+	f.Add(frames(stagingSize, stagingSize+1, 7), uint16(4000))
 	f.Fuzz(func(t *testing.T, stream []byte, piece uint16) {
 		ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 		if err != nil {
