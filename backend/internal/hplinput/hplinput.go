@@ -42,6 +42,9 @@ func Read(file io.Reader, extras bool) (*shared.HPLInput, error) {
 		return in, nil
 	}
 	start := firstNumbers(lines) + 1
+	if start > 4 && lines[3].startsWithNumber() {
+		return nil, usual.err
+	}
 	other := reader{lines: lines, next: start}
 	if in = other.input(extras); other.err == nil {
 		return in, nil

@@ -1,0 +1,47 @@
+version: "3"
+
+tasks:
+  default:
+    desc: List the tasks
+    cmd: task --list
+
+  build:
+    desc: Build the static binary ./flopdeck
+    env: { CGO_ENABLED: "0" }
+    cmd: go build -trimpath -o flopdeck .
+
+  test:
+    desc: Run all tests
+    cmd: go test ./...
+
+  race:
+    desc: Run the tests of the concurrent packages under the race detector
+    cmd: go test -race ./backend/... ./ranks/internal/comm/... ./ranks/internal/transport/...
+
+  lint:
+    desc: Lint all code, and type-check it for every platform
+    cmds:
+      - golangci-lint run ./...
+      - cd ranks/gen && golangci-lint run ./...
+      - go vet ./...
+      - GOOS=js GOARCH=wasm go vet ./frontend/... ./shared/... ./ranks
+      - GOOS=darwin GOARCH=arm64 go vet ./ranks
+      - GOOS=windows go vet ./ranks
+
+  generate:
+    desc: Write the x86-64 kernels again
+    dir: ranks/gen
+    cmd: go run . -pkg kernel -out ../internal/kernel/generated_amd64.s -stubs ../internal/kernel/generated_amd64.go
+
+  bench:
+    desc: Run the Go benchmarks of the kernels and the transports
+    cmd: go test -p 1 -run '^$' -bench . ./ranks/...
+
+  fuzz:
+    desc: Run each fuzz target for TIME (default 30s)
+    cmd: |
+      for package in $(go list ./...); do
+        for target in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
+          go test -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "30s"}} "$package" || exit 1
+        done
+      done
