@@ -12,8 +12,8 @@ func Round(x float64) string {
 	switch {
 	case x == 0 || math.IsNaN(x) || size < 1e-4 || size >= 1e12:
 		return strconv.FormatFloat(x, 'g', 4, 64)
-	default:
-		return strconv.FormatFloat(x, 'f', max(0, 3-int(math.Floor(math.Log10(size)))), 64)
+	default: // the factor counts a digit that rounding will add
+		return strconv.FormatFloat(x, 'f', max(0, 3-int(math.Floor(math.Log10(size*1.00005)))), 64)
 	}
 }
 
@@ -21,7 +21,7 @@ func Round(x float64) string {
 func Bytes(n int) string {
 	size, unit := float64(n), 0
 	units := []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
-	for ; size >= 1024; unit++ {
+	for ; size >= 1023.95; unit++ {
 		size /= 1024
 	}
 	return strconv.FormatFloat(math.Round(10*size)/10, 'f', -1, 64) + " " + units[unit]

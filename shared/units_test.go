@@ -16,13 +16,13 @@ func checkFormat[T any](t *testing.T, format func(T) string, cases map[string]T)
 
 func TestRound(t *testing.T) {
 	checkFormat(t, Round, map[string]float64{
-		"0": 0, "1.000": 1, "-12.35": -12.3456, "460.8": 460.8, "1000": 1000, "123457": 123456.7, "0.002137": 0.00213742,
+		"0": 0, "10.00": 9.9996, "1.000": 1, "-12.35": -12.3456, "460.8": 460.8, "1000": 1000, "123457": 123456.7, "0.002137": 0.00213742,
 		"1.11e-16": 0x1p-53, "1.5e+12": 1.5e12, "NaN": math.NaN(), "+Inf": math.Inf(1),
 	})
 }
 
 func TestBytes(t *testing.T) {
-	checkFormat(t, Bytes, map[string]int{"0 B": 0, "1023 B": 1023, "1 KiB": 1024, "1.5 GiB": 3 << 29, "8 EiB": math.MaxInt})
+	checkFormat(t, Bytes, map[string]int{"0 B": 0, "1023 B": 1023, "1 KiB": 1024, "1 MiB": 1<<20 - 1, "1.5 GiB": 3 << 29, "8 EiB": math.MaxInt})
 }
 
 func TestDuration(t *testing.T) {

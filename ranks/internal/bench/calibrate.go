@@ -39,11 +39,12 @@ func seconds(f func()) float64 {
 
 func calibrateCore(arena *mem.Arena, set *kernel.Set) (flops, hertz float64) {
 	const n, steps = 384, 1 << 20
+	link := 1
 	e, a, c := blas.NewEngine(arena, set, n), blas.New(arena, n, n), blas.New(arena, n, n)
 	lcg.Fill(a.Data, 0, 1, 1)
 	for start := time.Now(); time.Since(start) < 60*time.Millisecond; {
 		flops = max(flops, 2*n*n*n/seconds(func() { e.Gemm(1, a, a, 0, c) }))
-		hertz = max(hertz, chainLength*steps/seconds(func() { chain(steps) }))
+		hertz = max(hertz, chainLength*steps/seconds(func() { link = chain(link, steps) }))
 	}
 	return flops, hertz
 }
@@ -53,8 +54,8 @@ const chainLength = 8
 // chain takes chainLength cycles a step on any CPU: each operation takes one, and needs the one before.
 //
 //go:noinline
-func chain(steps int) int {
-	x, y := steps, 1
+func chain(y, steps int) int {
+	x := steps
 	for range steps {
 		x ^= y
 		y += x

@@ -7,7 +7,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
 )
 
-// Any, as the source or the tag of a receive, matches all. Other tags are from 0 to 2^31-1.
+// Any matches all, as the source or the tag of a receive. Other tags are from 0 to 2^31-1.
 const Any = p2p.Any
 
 // Status describes a message that was received.

@@ -38,7 +38,7 @@ func (m *Mover) shares(starts []int, c *comm.Comm, mine, theirs spread) []int {
 
 // parts returns where each rank's block starts, if a block is all that it holds of s.
 func (m *Mover) parts(c *comm.Comm, s spread) []int {
-	starts := append(m.inStarts[:0], 0)
+	starts := m.inStarts[:1] // the first is always 0
 	for rank := range c.Size() {
 		at := m.place(c, rank)
 		starts = append(starts, starts[rank]+s.rows.held(m.grid, at).count*s.cols.held(m.grid, at).count)

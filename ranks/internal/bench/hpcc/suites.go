@@ -77,7 +77,7 @@ func (list tests) planFromInput(r bench.Request) (bench.Plan, error) {
 	largest := slices.Max(in.N)
 	fewest, _ := hpl.Processes(in)
 	if least := smallestOrder(shared.Grid{P: fewest, Q: 1}, r.Ranks); len(list) > 1 && largest < least {
-		return bench.Plan{}, fmt.Errorf("N = %d leaves the other tests no data on %s; N must be at least %d", largest, shared.Count(r.Ranks, "rank"), least)
+		return bench.Plan{}, fmt.Errorf("an N of %d leaves the other tests no data on %s; N must be at least %d", largest, shared.Count(r.Ranks, "rank"), least)
 	}
 	plan := planFor(in)
 	if plan.ByPreset = byPreset; r.Fits(plan) {
