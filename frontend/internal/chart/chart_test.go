@@ -55,8 +55,8 @@ func TestFailedCaseIsAGapInTheLine(t *testing.T) {
 		table.Cases = append(table.Cases, shared.Case{Values: []shared.Value{shared.Int(i), shared.Real(1)}, Verdict: verdict})
 	}
 	p := plot{x: linear{0, 2, 1}, y: linear{0, 2, 1}}
-	got := string(p.line(column(table, "x").values, column(table, "rate").values))
-	if want := "M0.0 500.0L0.0 500.0M1000.0 500.0L1000.0 500.0"; got != want {
+	got, _ := p.line(column(table, "x").values, column(table, "rate").values)
+	if want := "M0.0 500.0L0.0 500.0M1000.0 500.0L1000.0 500.0"; string(got) != want {
 		t.Errorf("the line is %q, want %q", got, want)
 	}
 }

@@ -1,5 +1,8 @@
 package chart
 
+// mostDots is the number of points beyond which their dots would hide the line.
+const mostDots = 40
+
 func lines(x series, ys []series) plot {
 	var all []float64
 	for _, y := range ys {
@@ -7,13 +10,17 @@ func lines(x series, ys []series) plot {
 	}
 	p := plot{x: roundLinear(extent(x.values)), y: roundLinear(extent(all))}
 	for i, y := range ys {
-		p.marks = append(p.marks, p.line(x.values, y.values).element("line", i))
+		line, dots := p.line(x.values, y.values)
+		if len(x.values) > mostDots {
+			dots = nil
+		}
+		p.marks = append(p.marks, line.element("line", i), dots.element("dots", i))
 	}
 	return p
 }
 
 // line joins the points, and leaves a gap where one is missing.
-func (p plot) line(xs, ys []float64) (line path) {
+func (p plot) line(xs, ys []float64) (line, dots path) {
 	joined := false
 	for i := range xs {
 		if !finite(xs[i]) || !finite(ys[i]) {
@@ -22,9 +29,10 @@ func (p plot) line(xs, ys []float64) (line path) {
 		}
 		x, y := p.x.share(xs[i]), p.y.share(ys[i])
 		if !joined {
-			line = line.to('M', x, y) // the empty segment that follows shows a lone point as a dot
+			line = line.to('M', x, y)
 		}
 		line, joined = line.to('L', x, y), true
+		dots = dots.to('M', x, y).to('L', x, y) // the round caps of an empty segment
 	}
-	return line
+	return line, dots
 }

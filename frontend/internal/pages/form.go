@@ -48,7 +48,7 @@ func (f *runForm) Render() app.UI {
 			field("Transport", "What carries their messages.", choice("transport", f.Catalog.Transports, shared.Auto)),
 		),
 		&suiteFields{Suite: suite, HasInput: &f.hasInput},
-		notice("bad", sentence(f.err)),
+		notice("bad", errorText(f.err)),
 		app.Button().Type("submit").Class("primary").Disabled(f.sending).Text("Start run"),
 	)
 }

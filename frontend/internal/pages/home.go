@@ -44,7 +44,7 @@ func (h *home) Render() app.UI {
 		return layout(app.Section().Class("card message").Body(
 			app.H1().Text("Measure this machine"),
 			app.P().Text("Start a benchmark here and watch its results fill in. The form and the list of runs appear once the page is live."),
-			notice("bad", sentence(h.err)),
+			notice("bad", errorText(h.err)),
 		))
 	default:
 		return layout(app.Div().Class("home").Body(&runForm{Catalog: h.catalog}, &runList{}))

@@ -35,14 +35,9 @@ func notice(tone, text string) app.UI {
 	return app.P().Class("notice", tone).Role("alert").Text(text)
 }
 
-// sentence returns an error as the start of a sentence, and nothing for nil.
-func sentence(err error) string {
+func errorText(err error) string {
 	if err == nil {
 		return ""
-	}
-	// Only the dashboard's own openings are changed: the server's may start with a flag or a file's name.
-	if rest, found := strings.CutPrefix(err.Error(), "th"); found {
-		return "Th" + rest
 	}
 	return err.Error()
 }

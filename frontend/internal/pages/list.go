@@ -57,7 +57,7 @@ func (l *runList) refresh(ctx app.Context) {
 func (l *runList) Render() app.UI {
 	return app.Section().Class("card").Body(
 		app.H2().Text("Runs"),
-		notice("bad", sentence(l.err)),
+		notice("bad", errorText(l.err)),
 		app.Ul().Class("runs").Body(app.Range(l.runs).Slice(func(i int) app.UI { return &runItem{Run: l.runs[i]} })),
 		app.If(l.loaded && len(l.runs) == 0, func() app.UI {
 			return app.P().Class("empty").Text("No runs yet. Those started here or in a terminal will be listed with their headline figures.")

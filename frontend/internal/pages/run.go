@@ -114,7 +114,7 @@ func (p *runPage) Render() app.UI {
 	r := p.result
 	switch {
 	case r == nil && p.err != nil:
-		return Problem("This run cannot be shown", sentence(p.err))
+		return Problem("This run cannot be shown", errorText(p.err))
 	case r == nil:
 		return layout(app.P().Class("empty").Text("Loading the run…"))
 	}
@@ -125,7 +125,7 @@ func (p *runPage) Render() app.UI {
 	return layout(
 		p.header(),
 		notice("warn offline", connection),
-		notice("bad", sentence(p.err)),
+		notice("bad", errorText(p.err)),
 		outcome(r),
 		&progressBar{Result: r, Attach: func(bar app.Context) { p.bar = &bar }},
 		&report.Headlines{Figures: r.Headlines(), Caveats: r.Caveats()},

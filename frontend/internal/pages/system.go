@@ -68,11 +68,11 @@ func (c *systemCard) form() app.UI {
 			label += " (" + f.Unit + ")"
 		}
 		fields = append(fields, field(label, f.About,
-			app.Input().Type("text").Name("%s", f.Key).Placeholder("%s", f.Value).Value(c.Entered[f.Key])))
+			app.Input().Type("text").Name("%s", f.Key).Placeholder("%s", strings.TrimSuffix(f.Value, " "+f.Unit)).Value(c.Entered[f.Key])))
 	}
 	return app.Form().Class("stack").OnSubmit(c.save).Body(
 		app.Div().Class("entries").Body(fields...),
-		notice("bad", sentence(c.err)),
+		notice("bad", errorText(c.err)),
 		app.Div().Class("actions").Body(
 			app.Button().Type("submit").Class("primary").Text("Save"),
 			app.Button().Type("button").OnClick(func(app.Context, app.Event) { c.close() }).Text("Discard"),

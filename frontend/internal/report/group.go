@@ -8,9 +8,9 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// Groups returns a card for each group of a plan that has something to show.
+// Groups returns a card for each group of a plan that has something to show. The folded ones come last.
 func Groups(plan *shared.Plan) app.UI {
-	var cards []app.UI
+	var cards, folded []app.UI
 	for _, group := range plan.Groups {
 		card := &groupCard{Group: group, Figures: plan.Figures(group.Title)}
 		for i := range plan.Sections {
@@ -20,11 +20,15 @@ func Groups(plan *shared.Plan) app.UI {
 				}
 			}
 		}
-		if len(card.Figures)+len(card.Tables) > 0 {
+		switch {
+		case len(card.Figures)+len(card.Tables) == 0:
+		case group.Detail:
+			folded = append(folded, card)
+		default:
 			cards = append(cards, card)
 		}
 	}
-	return app.Div().Class("groups").Body(cards...)
+	return app.Div().Class("groups").Body(append(cards, folded...)...)
 }
 
 // groupCard holds copies of its data, so that go-app renders it again only when they differ.
@@ -41,11 +45,24 @@ func (c *groupCard) Render() app.UI {
 		return app.Details().Class("card group folded").Body(app.Summary().Body(title), about, c.content())
 	}
 	class := "card group"
-	if slices.ContainsFunc(c.Tables, func(t shared.Table) bool { return len(t.Charts) > 0 || !t.Detail }) {
+	if c.needsFullWidth() {
 		class += " wide"
 	}
 	return app.Section().Class(class).Body(title, about, c.content())
 }
+
+func (c *groupCard) needsFullWidth() bool {
+	tiles := 0
+	for _, f := range c.Figures {
+		if f.Better != "" && !f.Detail {
+			tiles++
+		}
+	}
+	return tiles > 2 || slices.ContainsFunc(c.Tables, prominent)
+}
+
+// prominent reports whether a table shows rows or a chart without being opened.
+func prominent(t shared.Table) bool { return len(t.Charts) > 0 || !t.Detail }
 
 func (c *groupCard) content() app.UI {
 	var scored, plain, detail []shared.Figure
@@ -59,12 +76,16 @@ func (c *groupCard) content() app.UI {
 			plain = append(plain, f)
 		}
 	}
-	parts := []app.UI{scores(scored), rows(plain)}
-	if len(detail) > 0 {
-		parts = append(parts, app.Details().Class("more").Body(app.Summary().Text(shared.Count(len(detail), "more figure")), rows(detail)))
-	}
+	var shown, folded []app.UI
 	for _, t := range c.Tables {
-		parts = append(parts, &table{Table: t})
+		if prominent(t) {
+			shown = append(shown, &table{Table: t})
+		} else {
+			folded = append(folded, &table{Table: t})
+		}
 	}
-	return app.Div().Class("stack").Body(parts...)
+	if len(detail) > 0 {
+		folded = append(folded, app.Details().Class("more").Body(app.Summary().Text(shared.Count(len(detail), "more figure")), rows(detail)))
+	}
+	return app.Div().Class("stack").Body(slices.Concat([]app.UI{scores(scored)}, shown, []app.UI{rows(plain)}, folded)...)
 }

@@ -53,5 +53,5 @@ func spread(f shared.Figure) string {
 	if ranks < 2 || f.Verdict == shared.Failed {
 		return ""
 	}
-	return "Per rank: min " + shared.Round(low) + ", max " + shared.Round(high) + " " + f.Unit
+	return "Ranks: " + shared.Round(low) + " to " + shared.Round(high) + " " + f.Unit
 }
