@@ -38,7 +38,7 @@ func seconds(f func()) float64 {
 }
 
 func calibrateCore(arena *mem.Arena, set *kernel.Set) (flops, hertz float64) {
-	const n, steps = 384, 1 << 20
+	const n, steps = 384, 1 << 17
 	link := 1
 	e, a, c := blas.NewEngine(arena, set, n), blas.New(arena, n, n), blas.New(arena, n, n)
 	lcg.Fill(a.Data, 0, 1, 1)

@@ -11,6 +11,8 @@ type Set struct {
 	Name string
 	// Vector is false for the portable set, whose figures understate the hardware.
 	Vector bool
+	// MostFlops is the most flops per cycle of any core with these instructions, or 0 if that is unknown.
+	MostFlops int
 	// Runnable reports whether this CPU has the instructions.
 	Runnable bool
 

@@ -146,10 +146,8 @@ func describe(plan bench.Plan, env bench.Env, places []shared.Rank) *shared.Plan
 		Runtime: shared.Runtime{
 			Transport: traits.Name, TransportNote: traits.Note, Kernel: env.Kernels.Name,
 			Cores: min(m.Ranks, m.Cores), UsableMemory: m.Memory, Tick: bench.Tick(), GHz: m.Hertz / 1e9,
+			FlopsPerCycle: min(m.FlopsPerCycle(), env.Kernels.MostFlops),
 		},
-	}
-	if env.Kernels.Vector {
-		described.Runtime.FlopsPerCycle = m.FlopsPerCycle()
 	}
 	for i := range plan.Steps {
 		described.Sections = append(described.Sections, plan.Steps[i].Section)

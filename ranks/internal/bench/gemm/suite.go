@@ -34,7 +34,7 @@ var Suite = bench.Suite{
 			{Name: "algorithm", Label: "Algorithm", About: "Without instrumentation, auto chooses by the shape.", Default: "auto", Choices: []string{
 				"auto", string(summa.StationaryA), string(summa.StationaryB), string(summa.StationaryC), string(summa.Dot), string(summa.Cannon),
 			}},
-			{Name: "inst", Label: "Time each panel", About: "Time each panel. Only stationary C can; the other algorithms turn this off.", Default: "true", Switch: true},
+			{Name: "inst", Label: "Time each panel", About: "Only stationary C times each panel; the other algorithms turn this off.", Default: "true", Switch: true},
 		},
 	},
 	Plan: plan,

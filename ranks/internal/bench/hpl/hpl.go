@@ -25,7 +25,7 @@ func Step(m bench.Machine, in *shared.HPLInput) bench.Step {
 	for _, g := range in.Grids {
 		for _, o := range cases {
 			n, ranks, bytes := float64(o.N), float64(g.P*g.Q), o.Bytes(g.P, g.Q)
-			step.Bytes, step.AllBytes = max(step.Bytes, bytes), max(step.AllBytes, ranks*(bytes-8*n*n/ranks)/2+8*n*n)
+			step.Bytes, step.AllBytes = max(step.Bytes, bytes), max(step.AllBytes, ranks*bytes)
 			total += flops(o.N)
 			// Narrow blocks and few blocks for each rank both leave the kernel waiting.
 			slowdown := 1.05 + 16/float64(o.NB) + float64(min(o.NB, o.N)*(g.P+g.Q))/max(n, 1)

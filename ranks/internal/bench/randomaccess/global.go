@@ -40,8 +40,8 @@ func GlobalStep(m bench.Machine, g Generator, words int, bound float64) bench.St
 
 	share := float64(words) / float64(m.Ranks)
 	updates, leaving := updatesPerWord*share, 1-1/float64(m.Ranks)
-	timed := m.Seconds(bench.Work{Cycles: 22 * updates, Sent: 8 * leaving * updates, Messages: leaving * updates * float64(m.Ranks) / (4 * lookAhead)}, m.Ranks)
-	checked := m.Seconds(bench.Work{Cycles: 35 * updates, Sent: 8 * leaving * updates}, m.Ranks)
+	timed := m.Seconds(bench.Work{Cycles: (updateCycles + routingCycles) * updates, Sent: 8 * leaving * updates, Messages: leaving * updates * float64(m.Ranks) / (4 * lookAhead)}, m.Ranks)
+	checked := m.Seconds(bench.Work{Cycles: (undoCycles + 2*routingCycles) * updates, Sent: 8 * leaving * updates}, m.Ranks)
 	expected := m.Seconds(bench.Work{Fresh: 8 * share, Traffic: 32 * share}, m.Ranks) + (timed+checked)*min(1, bound/timed) + timed/100
 	return bench.Step{
 		Section: shared.Section{Name: name, Expected: expected, Figures: figures.List},

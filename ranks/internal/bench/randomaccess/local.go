@@ -22,6 +22,8 @@ const (
 	streams        = 128
 	// allowedErrors is the share of words that the rules allow to be wrong.
 	allowedErrors = 0.01
+	// For estimates: the cost of an update on a virtual machine, where missing the TLB is dearest.
+	updateCycles, undoCycles, routingCycles = 30, 50, 15
 )
 
 // LocalSteps returns the Star and Single tests for a table of so many words, a power of two.
@@ -36,7 +38,7 @@ func LocalSteps(m bench.Machine, g Generator, words int) []bench.Step {
 			{Key: "_CPUTime", Label: "CPU time", Unit: "s", About: "The processor time of the updates."},
 			{Key: "_Errors", Label: "errors", Unit: "words", About: "The words that were wrong after the updates were undone."},
 		},
-		Work:    bench.Work{Fresh: 8 * float64(words), Cycles: 40 * updatesPerWord * float64(words)},
+		Work:    bench.Work{Fresh: 8 * float64(words), Cycles: (updateCycles + undoCycles) * updatesPerWord * float64(words)},
 		Bytes:   8 * float64(words),
 		Caveats: func(ranks int) []shared.Caveat { return m.CacheCaveat(8 * float64(words) * float64(ranks)) },
 		Run:     func(e *bench.Env, _ *comm.Comm) bench.Outcome { return runLocal(e, g, words) },
