@@ -20,6 +20,7 @@ type RefusedError struct{ error }
 
 // Run is a run that has been accepted and stored.
 type Run struct {
+	store   *store.Store
 	stored  *store.Run
 	result  shared.Result
 	journal *journal
@@ -44,7 +45,7 @@ func Submit(ctx context.Context, s *store.Store, spec shared.Spec) (*Run, error)
 	if system.Entered, err = s.Entries(ctx, system.Host); err != nil {
 		return nil, err
 	}
-	r := &Run{}
+	r := &Run{store: s}
 	if r.stored, err = s.Create(ctx, spec, system); err != nil {
 		return nil, fmt.Errorf("storing the run: %w", err)
 	}
@@ -92,7 +93,7 @@ func (r *Run) queueAndLaunch(ctx context.Context) error {
 	if _, err := ranks.Resolve(r.result.Spec, capacity); err != nil {
 		return err
 	}
-	return launch.Run(ctx, ranks.Job{Spec: r.result.Spec, Host: capacity}, r.observe)
+	return launch.Run(ctx, ranks.Job{Spec: r.result.Spec, Host: capacity, Watched: r.store.ServerAddress(ctx) != ""}, r.observe)
 }
 
 func (r *Run) observe(report ranks.Report) {

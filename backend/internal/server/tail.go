@@ -10,7 +10,7 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-const tailInterval = 300 * time.Millisecond
+const tailInterval = 100 * time.Millisecond
 
 // A tail follows one run in the store for all its viewers. Each reads at its own pace, so none can hold up another.
 type tail struct {

@@ -21,6 +21,8 @@ import (
 type Job struct {
 	Spec shared.Spec   `json:"spec"`
 	Host host.Capacity `json:"host"`
+	// Watched means that a browser on this host may be showing the run.
+	Watched bool `json:"watched"`
 }
 
 // Report is one message from a rank to the owner. One of the fields after Rank is set.

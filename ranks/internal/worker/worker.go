@@ -102,10 +102,14 @@ func (w *worker) work() (err error) {
 	if err != nil {
 		return err
 	}
+	for i := range plan.Steps {
+		plan.Steps[i].Section.Expected += w.pause(i).Seconds()
+	}
 	if err := w.publish(shared.Event{Planned: describe(plan, env, places)}); err != nil {
 		return err
 	}
-	for _, step := range plan.Steps {
+	for i, step := range plan.Steps {
+		time.Sleep(w.pause(i))
 		if mem.OnHeap {
 			debug.SetMemoryLimit(heapLimit + int64(step.Bytes))
 		}
@@ -115,6 +119,19 @@ func (w *worker) work() (err error) {
 		}
 	}
 	return nil
+}
+
+// pause returns the rest before a step. A browser takes a core for a moment to draw the plan or a
+// finished section, and the next test must not be timed meanwhile.
+func (w *worker) pause(step int) time.Duration {
+	switch {
+	case !w.Job.Watched:
+		return 0
+	case step == 0:
+		return 1500 * time.Millisecond
+	default:
+		return 300 * time.Millisecond
+	}
 }
 
 // settle pins the compute thread before it touches any memory, and returns where every rank is.
