@@ -3,12 +3,13 @@ package shared
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 )
 
 // Event is one change to a run. Exactly one of the fields after Time is set.
 //
-// Seq rises within a run. It has gaps, because a Progress event replaces the one before it.
+// Seq rises within a run. It has gaps, because some events replace earlier ones: see [Event.Slot].
 type Event struct {
 	Seq  int       `json:"seq"`
 	Time time.Time `json:"time"`
@@ -20,9 +21,22 @@ type Event struct {
 	Progress *Progress `json:"progress,omitempty"`
 	Cases    *NewCases `json:"cases,omitempty"`
 	Section  *Section  `json:"section,omitempty"`
+	Profile  *Profile  `json:"profile,omitempty"`
 	Ended    *Ending   `json:"ended,omitempty"`
 	// Entered replaces the owner's entries in System Information.
 	Entered map[string]string `json:"entered,omitzero"`
+}
+
+// Slot names what an event states anew, so that it makes the last one with that name needless.
+// It is empty for the events that add something.
+func (e Event) Slot() string {
+	switch {
+	case e.Progress != nil:
+		return "progress"
+	case e.Profile != nil:
+		return "profile " + strconv.Itoa(e.Profile.Rank)
+	}
+	return ""
 }
 
 // Creation opens a run.
@@ -69,6 +83,12 @@ func (r *Result) Apply(e Event) {
 		if s := r.Section(e.Section.Name); s != nil {
 			*s = *e.Section
 			r.Verdict = r.Verdict.And(s.Verdict)
+		}
+	case e.Profile != nil:
+		if i, found := slices.BinarySearchFunc(r.Profiles, e.Profile.Rank, func(p Profile, rank int) int { return p.Rank - rank }); found {
+			r.Profiles[i] = *e.Profile
+		} else {
+			r.Profiles = slices.Insert(r.Profiles, i, *e.Profile)
 		}
 	case e.Ended != nil:
 		r.Status, r.Error, r.Ended, r.Progress = e.Ended.Status, e.Ended.Error, e.Time, Progress{}

@@ -43,6 +43,8 @@ type Result struct {
 	System  System    `json:"system"`
 	Plan
 	Progress Progress `json:"progress,omitzero"`
+	// Profiles holds the latest profile of each rank that has sent one, by rising rank.
+	Profiles []Profile `json:"profiles,omitempty"`
 }
 
 // Plan is what the ranks settle before the first section runs.
@@ -53,7 +55,9 @@ type Plan struct {
 	BytesPerRank int `json:"bytesPerRank,omitempty"`
 	Bytes        int `json:"bytes,omitempty"`
 	// HPL is the input that HPL runs with, whether a file or a preset gave it.
-	HPL      *HPLInput `json:"hpl,omitempty"`
+	HPL *HPLInput `json:"hpl,omitempty"`
+	// Notes say what of the request was skipped or changed, and why.
+	Notes    []string  `json:"notes,omitempty"`
 	Groups   []Group   `json:"groups,omitempty"`
 	Sections []Section `json:"sections,omitempty"`
 }

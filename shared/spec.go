@@ -2,10 +2,13 @@ package shared
 
 // Spec is everything that a user chooses about a run. Zero fields take their defaults.
 type Spec struct {
-	Suite     string `json:"suite"`
-	Ranks     int    `json:"ranks"`
+	Suite string `json:"suite"`
+	Ranks int    `json:"ranks"`
+	// Transport is one name or, for a suite that compares them, several with commas between.
 	Transport string `json:"transport"`
-	Preset    string `json:"preset,omitempty"`
+	// Profile asks for every communicator call to be recorded.
+	Profile bool   `json:"profile,omitempty"`
+	Preset  string `json:"preset,omitempty"`
 	// Options holds the suite's own settings as typed, by Option.Name.
 	Options map[string]string `json:"options,omitempty"`
 	// HPL is the content of an HPL.dat or hpccinf.txt. It takes the place of a preset.
@@ -39,6 +42,10 @@ type Suite struct {
 	Options []Option `json:"options,omitempty"`
 	// InputFile names the original's input file, if the suite reads one.
 	InputFile string `json:"inputFile,omitempty"`
+	// Compares marks a suite that takes several transports in one run.
+	Compares bool `json:"compares,omitempty"`
+	// HasDefaults marks a suite that, without a preset, runs as its original does by default.
+	HasDefaults bool `json:"hasDefaults,omitempty"`
 }
 
 // Option is one setting of a suite.
@@ -51,6 +58,8 @@ type Option struct {
 	Choices []string `json:"choices,omitempty"`
 	// Switch marks an option that is true or false.
 	Switch bool `json:"switch,omitempty"`
+	// Detail marks an option that a form shows only on request.
+	Detail bool `json:"detail,omitempty"`
 }
 
 // Catalog is what a server can run, and with how many ranks it does by default.

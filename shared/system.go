@@ -10,6 +10,8 @@ import (
 // System is what the owner of a run detected about its host. A zero field could not be detected.
 type System struct {
 	Host         string  `json:"host"`
+	User         string  `json:"user,omitempty"`
+	Group        string  `json:"group,omitempty"`
 	Manufacturer string  `json:"manufacturer,omitempty"`
 	Product      string  `json:"product,omitempty"`
 	OS           string  `json:"os"`

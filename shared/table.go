@@ -54,4 +54,14 @@ type Chart struct {
 	Kind ChartKind `json:"kind"`
 	X    string    `json:"x"`
 	Y    []string  `json:"y"`
+	// Title tells the charts of one table apart.
+	Title string `json:"title,omitempty"`
+	// The rest is for lines. A logarithmic axis leaves out what is not positive.
+	LogX bool `json:"logX,omitempty"`
+	LogY bool `json:"logY,omitempty"`
+	// Split names the columns whose every combination of values gets lines of its own.
+	Split []string `json:"split,omitempty"`
+	// Low and High name the columns between which a band is drawn, behind the first of Y.
+	Low  string `json:"low,omitempty"`
+	High string `json:"high,omitempty"`
 }

@@ -27,6 +27,8 @@ type Plan struct {
 	// Groups are in the order in which pages show them.
 	Groups []shared.Group
 	HPL    *shared.HPLInput
+	// Notes say what of the request was skipped or changed, and why.
+	Notes []string
 	// ByPreset means that the preset chose the sizes, since the request gave none.
 	ByPreset bool
 }

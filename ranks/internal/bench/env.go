@@ -14,7 +14,9 @@ import (
 
 // Env is what a step runs with, and where it puts its results.
 type Env struct {
-	World   *comm.Comm
+	World *comm.Comm
+	// Others holds all ranks again, over each further transport of a run that compares several.
+	Others  []*comm.Comm
 	Kernels *kernel.Set
 	Machine Machine
 	// Arena is released when the step ends.
@@ -41,7 +43,9 @@ func (e Env) Run(step Step) shared.Section {
 	e.section.Started = time.Now()
 	step.Run(&e)
 	e.Arena.Release()
-	e.World.ReleaseBuffers()
+	for _, world := range e.Worlds() {
+		world.ReleaseBuffers()
+	}
 	e.World.Barrier()
 	e.section.Finished = time.Now()
 
@@ -58,6 +62,9 @@ func (e Env) Run(step Step) shared.Section {
 	}
 	return e.section
 }
+
+// Worlds returns all ranks over each transport of the run, in the order of [Request.Transports].
+func (e *Env) Worlds() []*comm.Comm { return append([]*comm.Comm{e.World}, e.Others...) }
 
 func (e *Env) figure(key string) *shared.Figure {
 	f := e.section.Figure(key)

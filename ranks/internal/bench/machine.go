@@ -9,7 +9,18 @@ import (
 type Machine struct {
 	host.Capacity
 	Ranks int
+	// Rates are those of the first transport.
 	Rates
+	// Others holds the rates over the further transports of a run that compares several.
+	Others []Rates
+}
+
+// Over returns the machine as it is over one of the run's transports, counted from 0.
+func (m Machine) Over(transport int) Machine {
+	if transport > 0 && transport <= len(m.Others) {
+		m.Rates = m.Others[transport-1]
+	}
+	return m
 }
 
 // Rates come from a short calibration. They size problems and foretell times, and are never reported as scores.

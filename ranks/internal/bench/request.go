@@ -14,6 +14,9 @@ type Request struct {
 	Machine Machine
 }
 
+// Transports returns the names of the run's transports. Only a suite that compares them gets several.
+func (r Request) Transports() []string { return strings.Split(r.Transport, ",") }
+
 // MaxSize bounds every size that a user gives, so that no arithmetic on it overflows.
 const MaxSize = 1 << 40
 

@@ -32,6 +32,7 @@ var preferences = [Operations][]rule{
 // Selector picks the algorithm for each call. The zero Selector must be reset before use.
 type Selector struct {
 	rules [Operations][]choice
+	last  [Operations]int
 }
 
 // choice is a rule with its algorithm looked up.
@@ -62,5 +63,9 @@ func (s *Selector) choose(op Operation, ranks, bytes int) int {
 	for ranks > rules[0].ranks || bytes > rules[0].bytes {
 		rules = rules[1:]
 	}
-	return rules[0].algorithm
+	s.last[op] = rules[0].algorithm
+	return s.last[op]
 }
+
+// Last returns the name of the algorithm that the latest call of an operation ran.
+func (s *Selector) Last(op Operation) string { return catalog[op].algorithms[s.last[op]].name }

@@ -24,7 +24,9 @@ const (
 	CallBcast
 	CallReduce
 	CallAllreduce
+	CallReduceLocal
 	CallReduceScatter
+	CallReduceScatterBlock
 	CallGather
 	CallGatherv
 	CallScatter
@@ -40,7 +42,8 @@ var callNames = [...]string{
 	CallSend: "Send", CallRecv: "Recv", CallIsend: "Isend", CallIrecv: "Irecv", CallSendrecv: "Sendrecv",
 	CallTest: "Test", CallWait: "Wait", CallWaitall: "Waitall", CallWaitany: "Waitany",
 	CallBarrier: "Barrier", CallBcast: "Bcast", CallReduce: "Reduce", CallAllreduce: "Allreduce",
-	CallReduceScatter: "Reduce_scatter", CallGather: "Gather", CallGatherv: "Gatherv", CallScatter: "Scatter",
+	CallReduceLocal: "Reduce_local", CallReduceScatter: "Reduce_scatter", CallReduceScatterBlock: "Reduce_scatter_block",
+	CallGather: "Gather", CallGatherv: "Gatherv", CallScatter: "Scatter",
 	CallScatterv: "Scatterv", CallAllgather: "Allgather", CallAllgatherv: "Allgatherv",
 	CallAlltoall: "Alltoall", CallAlltoallv: "Alltoallv", CommSplit: "Comm_split",
 }
@@ -61,6 +64,8 @@ func (m *Monitor) enter(call Call, peer int) {
 	m.calls++
 	m.last.Store(uint64(m.calls)<<32 | uint64(peer+1)<<8 | uint64(call))
 }
+
+func (m *Monitor) phase(string) {}
 
 func (m *Monitor) leave(int) {}
 

@@ -117,3 +117,17 @@ func ReduceScatter[T Number](c *Comm, whole []T, starts []int, part []T, op Op) 
 	c.blocked(CallReduceScatter, noPeer, coll.ReduceScatter,
 		coll.Call{Send: mem.Bytes(whole), Recv: mem.Bytes(part), Blocks: uneven[T](starts), Op: reduction[T](op)})
 }
+
+// ReduceScatterBlock is [ReduceScatter] for blocks of one length.
+func ReduceScatterBlock[T Number](c *Comm, whole, part []T, op Op) {
+	c.blocked(CallReduceScatterBlock, noPeer, coll.ReduceScatter,
+		coll.Call{Send: mem.Bytes(whole), Recv: mem.Bytes(part), Blocks: equal[T](c, len(part)), Op: reduction[T](op)})
+}
+
+// ReduceLocal combines data into result on this rank, without any message.
+func ReduceLocal[T Number](c *Comm, data, result []T, op Op) {
+	c.monitor.enter(CallReduceLocal, noPeer)
+	b := mem.Bytes(result)
+	reduction[T](op).Apply(b, mem.Bytes(data), b)
+	c.monitor.leave(len(b))
+}
