@@ -67,12 +67,9 @@ func Resolve(spec shared.Spec, capacity Capacity) (shared.Spec, error) {
 	if spec.Ranks < 1 || spec.Ranks > maxRanks {
 		return spec, fmt.Errorf("--np must be from 1 to %d, not %d", maxRanks, spec.Ranks)
 	}
-	transports := worker.Transports()
-	if spec.Transport == "" || spec.Transport == shared.Auto {
-		spec.Transport = transports[0]
-	}
-	if !slices.Contains(transports, spec.Transport) {
-		return spec, fmt.Errorf("--transport must be one of auto, %s, not %q", strings.Join(transports, ", "), spec.Transport)
+	var err error
+	if spec.Transport, err = resolveTransports(spec.Transport); err != nil {
+		return spec, err
 	}
 	if !slices.Contains([]string{"", shared.Quick, shared.Standard, shared.Full}, spec.Preset) {
 		return spec, fmt.Errorf("--preset must be one of quick, standard, full, not %q", spec.Preset)
@@ -85,4 +82,22 @@ func Resolve(spec shared.Spec, capacity Capacity) (shared.Spec, error) {
 		spec.Preset = ""
 	}
 	return spec, err
+}
+
+// resolveTransports checks a list with commas between, and puts a name in place of auto.
+func resolveTransports(list string) (string, error) {
+	var chosen []string
+	available := worker.Transports()
+	for name := range strings.SplitSeq(cmp.Or(list, shared.Auto), ",") {
+		if name = strings.TrimSpace(name); name == shared.Auto {
+			name = available[0]
+		}
+		if !slices.Contains(available, name) {
+			return list, fmt.Errorf("--transport must be one of auto, %s, not %q", strings.Join(available, ", "), name)
+		}
+		if !slices.Contains(chosen, name) {
+			chosen = append(chosen, name)
+		}
+	}
+	return strings.Join(chosen, ","), nil
 }

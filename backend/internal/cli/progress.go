@@ -46,6 +46,9 @@ func (v *progressView) update(r *shared.Result, e shared.Event) {
 		v.printf("%s over %s with the %s kernels. Expect about %s, and %s of memory (up to %s a rank).\n",
 			shared.Count(len(r.Ranks), "rank"), r.Runtime.Transport, r.Runtime.Kernel,
 			shared.Duration(max(1, r.Expected())), shared.Bytes(r.Bytes), shared.Bytes(r.BytesPerRank))
+		for _, note := range r.Notes {
+			v.printf("%s\n", note)
+		}
 		if v.terminal {
 			v.startBars(r.Expected())
 		}

@@ -45,8 +45,9 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	common := run.PersistentFlags()
 	common.IntVar(&flags.Ranks, "np", 0, "number of ranks (default one for each usable core)")
-	common.StringVar(&flags.Transport, "transport", shared.Auto, "what carries the messages: "+strings.Join(catalog.Transports, ", "))
+	common.StringVar(&flags.Transport, "transport", shared.Auto, "what carries the messages: "+strings.Join(catalog.Transports, ", ")+"; imb and bandwidth take several, such as shm,tcp")
 	common.StringVar(&flags.Preset, "preset", "", "quick (under a minute; the default), standard (about ten minutes) or full (80% of memory)")
+	common.BoolVar(&flags.Profile, "profile", false, "record every communicator call, as IPM does")
 	common.StringVar(&flags.format, "format", "text", "of the report: "+report.Names())
 	for _, suite := range catalog.Suites {
 		run.AddCommand(a.suiteCommand(suite, &flags))
@@ -109,6 +110,9 @@ func (a *app) run(cmd *cobra.Command, flags runFlags, suite shared.Suite) error 
 	spec, err := flags.spec(cmd, suite)
 	if err != nil {
 		return usage(err)
+	}
+	if format.Name == "ipm-xml" && !spec.Profile {
+		return usage(errors.New("--format ipm-xml needs --profile"))
 	}
 	ctx := cmd.Context()
 	return a.withStore(ctx, func(s *store.Store) error {

@@ -33,7 +33,10 @@ func (a *app) showCommand() *cobra.Command {
 				if result.Status != shared.Finished {
 					fmt.Fprintln(os.Stderr, strings.TrimSuffix(fmt.Sprintf("This run is %s: %s", result.Status, result.Error), ": "))
 				}
-				return format.Write(cmd.OutOrStdout(), result)
+				if err = format.Write(cmd.OutOrStdout(), result); errors.Is(err, report.ErrNoProfile) {
+					return usage(err)
+				}
+				return err
 			})
 		},
 	}

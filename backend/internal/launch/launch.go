@@ -14,6 +14,8 @@ const (
 	// grace is how long a failure waits for its cause to show. A rank's death breaks its peers'
 	// links, and Ctrl-C reaches the ranks as soon as it reaches us.
 	grace = 200 * time.Millisecond
+	// lastWords is how long the end of a run waits for a rank that does not answer.
+	lastWords = 1500 * time.Millisecond
 	// mostSilence is the seconds without a heartbeat after which a rank counts as frozen.
 	mostSilence = 60
 )
@@ -34,12 +36,15 @@ func Run(ctx context.Context, job ranks.Job, observe func(ranks.Report)) error {
 	}
 	defer owner.Close()
 
-	alive, kill := context.WithCancel(ctx)
+	alive, kill := context.WithCancel(context.WithoutCancel(ctx))
 	var waiting sync.WaitGroup
 	defer waiting.Wait()
 	defer kill() // finished ranks too: they hold nothing that the system does not free
 	s := supervisor{reports: owner.Reports, exits: make(chan *process, job.Spec.Ranks), observe: observe}
 	for rank := range job.Spec.Ranks {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		p, err := start(alive, ranks.Ticket{Rank: rank, Size: job.Spec.Ranks, URL: bus.ClientURL(), Secret: secret})
 		if err != nil {
 			return err
@@ -50,7 +55,10 @@ func Run(ctx context.Context, job ranks.Job, observe func(ranks.Report)) error {
 			s.exits <- p
 		})
 	}
-	return s.supervise(ctx)
+	if err = s.supervise(ctx); err != nil && owner.LastCall() == nil {
+		s.collect()
+	}
+	return err
 }
 
 type supervisor struct {
@@ -59,9 +67,8 @@ type supervisor struct {
 	exits     chan *process
 	observe   func(ranks.Report)
 
-	finished int
-	failure  error
-	died     bool
+	finished, flushed, exited int
+	failure                   error
 }
 
 func (s *supervisor) supervise(ctx context.Context) error {
@@ -78,8 +85,8 @@ func (s *supervisor) supervise(ctx context.Context) error {
 		case report := <-s.reports:
 			s.take(report)
 		case p := <-s.exits:
-			if !s.died {
-				s.died, s.failure = true, p.errorf("died: %s\n%s", p.cmd.ProcessState, p.output)
+			if s.exited++; s.exited == 1 {
+				s.failure = p.errorf("died: %s\n%s", p.cmd.ProcessState, p.output)
 			}
 		case <-check.C:
 			for _, p := range s.processes {
@@ -95,6 +102,20 @@ func (s *supervisor) supervise(ctx context.Context) error {
 	return nil
 }
 
+// collect takes what the living ranks have recorded since their last heartbeat, and their profiles.
+func (s *supervisor) collect() {
+	for deadline := time.After(lastWords); s.flushed+s.exited < len(s.processes); {
+		select {
+		case report := <-s.reports:
+			s.take(report)
+		case <-s.exits:
+			s.exited++
+		case <-deadline:
+			return
+		}
+	}
+}
+
 func (s *supervisor) take(report ranks.Report) {
 	p := s.processes[report.Rank]
 	switch p.silence = 0; {
@@ -102,6 +123,8 @@ func (s *supervisor) take(report ranks.Report) {
 		p.lastCall = report.Heartbeat.Call
 	case report.Done:
 		s.finished++
+	case report.Flushed:
+		s.flushed++
 	case report.Failure != "" && s.failure == nil:
 		s.failure = p.errorf("failed: %s", report.Failure)
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/user"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -24,6 +25,12 @@ import (
 var System = sync.OnceValue(func() shared.System {
 	s := shared.System{Architecture: runtime.GOARCH, Compiler: runtime.Version(), Version: Version(), CompilerFlags: buildFlags()}
 	s.Host, _ = os.Hostname()
+	if me, err := user.Current(); err == nil {
+		s.User = me.Username
+		if group, err := user.LookupGroupId(me.Gid); err == nil {
+			s.Group = group.Name
+		}
+	}
 	s.Manufacturer, s.Product = firmware("sys_vendor"), firmware("product_name")
 	platform, _, version, _ := host.PlatformInformation()
 	s.OS = cmp.Or(strings.TrimSpace(platform+" "+version), runtime.GOOS)

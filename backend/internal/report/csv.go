@@ -37,7 +37,33 @@ func writeCSV(w io.Writer, r *shared.Result) error {
 			}
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return csv.NewWriter(w).WriteAll(append(rows, profileRows(r)...))
+}
+
+// profileRows has a table for each region, with a case for each of a rank's kinds of call.
+func profileRows(r *shared.Result) (rows [][]string) {
+	for i := range r.Profiles {
+		p := &r.Profiles[i]
+		rank, host := strconv.Itoa(p.Rank), cell(shared.Text(hostOf(r, p)))
+		for _, region := range p.Regions {
+			number := ""
+			row := func(key string, v shared.Value, unit string) {
+				rows = append(rows, []string{r.ID, "Profile", region.Label, number, rank, host, key, cell(v), unit, "", ""})
+			}
+			row("wall", shared.Real(region.Wall), "s")
+			for n, c := range region.Calls {
+				number = strconv.Itoa(n + 1)
+				row("call", shared.Text(c.Name), "")
+				row("bucket", shared.Int(c.Bucket), "B")
+				row("peer", shared.Int(c.Peer), "")
+				row("count", shared.Int(c.Count), "")
+				row("total", shared.Real(c.Total), "s")
+				row("min", shared.Real(c.Min), "s")
+				row("max", shared.Real(c.Max), "s")
+			}
+		}
+	}
+	return rows
 }
 
 // cell returns a value for a spreadsheet, which must not take text for a formula.

@@ -20,6 +20,7 @@ var formats = []Format{
 	{"text", "txt", "text/plain; charset=utf-8", writeText},
 	{"json", "json", "application/json", writeJSON[*shared.Result]},
 	{"csv", "csv", "text/csv; charset=utf-8", writeCSV},
+	{"ipm-xml", "ipm.xml", "application/xml", writeIPMLog},
 }
 
 // Names returns the names of the formats, for a message.

@@ -18,7 +18,7 @@ type page struct {
 }
 
 // layouts holds the sections that have an original tool's layout outside HPCC's frame.
-var layouts = map[string]func(page, *shared.Section){"Gemm": page.gemm}
+var layouts = map[string]func(page, *shared.Section){"Gemm": page.gemm, "Bandwidth": page.bandwidth}
 
 func writeText(w io.Writer, r *shared.Result) error {
 	p := page{bufio.NewWriter(w), r}
@@ -36,6 +36,9 @@ func writeText(w io.Writer, r *shared.Result) error {
 		case s.Done() && hpccBodies[s.Name] == nil && s.Name != constantsSection:
 			p.plain(s)
 		}
+	}
+	if len(r.Profiles) > 0 {
+		p.ipmBanner()
 	}
 	return p.Flush()
 }

@@ -45,7 +45,7 @@ func (j *journal) add(e shared.Event, summary shared.Summary) {
 	j.mu.Lock()
 	j.pending, j.summary = append(j.pending, e), summary
 	j.mu.Unlock()
-	if e.Cases == nil && e.Progress == nil {
+	if e.Cases == nil && e.Slot() == "" {
 		select {
 		case j.urgent <- struct{}{}:
 		default:

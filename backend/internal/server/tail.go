@@ -68,14 +68,14 @@ func (t *tail) follow(ctx context.Context, s *store.Store, id string) {
 	}
 }
 
-func isProgress(e shared.Event) bool { return e.Progress != nil }
-
 func (t *tail) add(fresh []shared.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if slices.ContainsFunc(fresh, isProgress) {
-		t.events = slices.DeleteFunc(t.events, isProgress)
+	replaced := map[string]bool{}
+	for _, e := range fresh {
+		replaced[e.Slot()] = e.Slot() != ""
 	}
+	t.events = slices.DeleteFunc(t.events, func(e shared.Event) bool { return replaced[e.Slot()] })
 	t.events = append(t.events, fresh...)
 	close(t.changed)
 	t.changed = make(chan struct{})

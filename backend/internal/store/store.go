@@ -28,7 +28,6 @@ var migrations = []string{`
 		ended     INTEGER NOT NULL DEFAULT 0,
 		cancel    INTEGER NOT NULL DEFAULT 0,
 		seq       INTEGER NOT NULL DEFAULT 0,
-		progress  INTEGER NOT NULL DEFAULT 0, -- seq of the one progress event that is kept
 		summary   TEXT NOT NULL
 	) STRICT;
 	CREATE INDEX runs_by_age ON runs (created);
@@ -36,8 +35,10 @@ var migrations = []string{`
 	CREATE TABLE events (
 		run  TEXT NOT NULL,
 		seq  INTEGER NOT NULL,
+		slot TEXT,          -- an event replaces the one that has its slot
 		body TEXT NOT NULL,
-		PRIMARY KEY (run, seq)
+		PRIMARY KEY (run, seq),
+		UNIQUE (run, slot)
 	) STRICT;
 	CREATE TABLE settings (
 		key   TEXT PRIMARY KEY,

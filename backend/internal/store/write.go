@@ -10,10 +10,10 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// appendEvents numbers and adds events. A progress event takes the place of the one before.
+// appendEvents numbers and adds events.
 func appendEvents(ctx context.Context, tx *sql.Tx, id string, events ...shared.Event) error {
-	var seq, progress int
-	if err := tx.QueryRowContext(ctx, "SELECT seq, progress FROM runs WHERE id = ?", id).Scan(&seq, &progress); err != nil {
+	var seq int
+	if err := tx.QueryRowContext(ctx, "SELECT seq FROM runs WHERE id = ?", id).Scan(&seq); err != nil {
 		if errors.Is(err, sql.ErrNoRows) {
 			return NotFoundError{id}
 		}
@@ -26,17 +26,11 @@ func appendEvents(ctx context.Context, tx *sql.Tx, id string, events ...shared.E
 		if err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, "INSERT INTO events VALUES (?, ?, ?)", id, seq, string(body)); err != nil {
+		if _, err := tx.ExecContext(ctx, "INSERT OR REPLACE INTO events VALUES (?, ?, nullif(?, ''), ?)", id, seq, e.Slot(), string(body)); err != nil {
 			return err
 		}
-		if e.Progress != nil {
-			if _, err := tx.ExecContext(ctx, "DELETE FROM events WHERE run = ? AND seq = ?", id, progress); err != nil {
-				return err
-			}
-			progress = seq
-		}
 	}
-	_, err := tx.ExecContext(ctx, "UPDATE runs SET seq = ?, progress = ? WHERE id = ?", seq, progress, id)
+	_, err := tx.ExecContext(ctx, "UPDATE runs SET seq = ? WHERE id = ?", seq, id)
 	return err
 }
 

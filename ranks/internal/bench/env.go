@@ -41,12 +41,15 @@ func (e Env) Run(step Step) shared.Section {
 	e.World.Barrier()
 	e.Live.begin(step.Section.Name)
 	e.section.Started = time.Now()
+	e.World.Benchmark(step.Section.Name)
 	step.Run(&e)
+	e.World.Phase("")
 	e.Arena.Release()
 	for _, world := range e.Worlds() {
 		world.ReleaseBuffers()
 	}
 	e.World.Barrier()
+	e.World.Benchmark("")
 	e.section.Finished = time.Now()
 
 	for _, r := range e.Live.end() {

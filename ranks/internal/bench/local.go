@@ -74,6 +74,7 @@ func flatten(o Outcome) []float64 {
 
 func (l Local) star(e *Env) {
 	mine := flatten(l.Run(e, e.World))
+	e.World.Phase("")
 	all := make([]float64, len(mine)*e.World.Size())
 	comm.Allgather(e.World, mine, all)
 	mine[0] = comm.AllreduceOne(e.World, mine[0], comm.Sum)
@@ -96,6 +97,7 @@ func (l Local) single(e *Env) {
 	outcome := make([]float64, 1+len(l.Scores)+len(l.Details))
 	if e.World.Rank() == drawn {
 		outcome = flatten(l.Run(e, alone))
+		e.World.Phase("")
 	}
 	comm.Bcast(e.World, outcome, drawn)
 	e.SetInt(e.section.Name+"_Rank", drawn)

@@ -99,10 +99,6 @@ func (c *Comm) Connect() {
 // Progress moves pending messages on without waiting. Long computations call it now and then.
 func (c *Comm) Progress() { c.engine.Progress() }
 
-// Phase names the part of a benchmark that this rank now enters, as a region of the profile.
-// The empty name is for whatever belongs to no main phase.
-func (c *Comm) Phase(name string) { c.monitor.phase(name) }
-
 // Split divides c into one communicator for each colour, ordered by key and then by rank.
 // Every rank of c must call it. One that gives a negative colour gets nil.
 func (c *Comm) Split(colour, key int) *Comm {

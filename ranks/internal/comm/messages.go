@@ -63,6 +63,7 @@ func Recv[T Element](c *Comm, data []T, source, tag int) Status {
 	c.monitor.enter(CallRecv, c.world(source))
 	r := irecv(c, data, source, tag)
 	status, length := r.finish()
+	c.monitor.peer = c.members[status.Source]
 	c.monitor.leave(length)
 	return status
 }

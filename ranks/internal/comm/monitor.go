@@ -3,6 +3,9 @@ package comm
 import (
 	"fmt"
 	"sync/atomic"
+	"time"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/profile"
 )
 
 // Call is a kind of communicator call. It prints as MPI's name for it.
@@ -58,16 +61,51 @@ type Monitor struct {
 	calls uint32
 	// last packs the count of calls, the latest one's peer and its kind, so that one store publishes all.
 	last atomic.Uint64
+
+	profile *profile.Recorder
+	call    Call
+	peer    int
+	began   time.Duration
+}
+
+// StartProfile records every call from now on. The calling goroutine must be the rank's, and locked to its thread.
+func (m *Monitor) StartProfile() *profile.Recorder {
+	names := make([]string, len(callNames))
+	for call := range names {
+		names[call] = Call(call).String()
+	}
+	m.profile = profile.New(names)
+	return m.profile
 }
 
 func (m *Monitor) enter(call Call, peer int) {
 	m.calls++
 	m.last.Store(uint64(m.calls)<<32 | uint64(peer+1)<<8 | uint64(call))
+	if m.profile != nil {
+		m.call, m.peer, m.began = call, peer, m.profile.Now()
+	}
 }
 
-func (m *Monitor) phase(string) {}
+func (m *Monitor) leave(bytes int) {
+	if m.profile != nil {
+		m.profile.Add(uint8(m.call), m.peer, bytes, m.began)
+	}
+}
 
-func (m *Monitor) leave(int) {}
+// Benchmark names the benchmark that this rank now enters, as a region of the profile. The empty name leaves it.
+func (c *Comm) Benchmark(name string) {
+	if c.monitor.profile != nil {
+		c.monitor.profile.Benchmark(name)
+	}
+}
+
+// Phase names the part of a benchmark that this rank now enters, as a region of the profile.
+// The empty name is for whatever belongs to no main phase.
+func (c *Comm) Phase(name string) {
+	if c.monitor.profile != nil {
+		c.monitor.profile.Phase(name)
+	}
+}
 
 // Last returns how many calls have begun, modulo 2^32, and describes the latest.
 // Any goroutine may call it.

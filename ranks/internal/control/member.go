@@ -13,15 +13,20 @@ type Member struct {
 	Job Job
 	// Gone is closed when the connection is, which is the rank's signal to exit.
 	Gone chan struct{}
-	conn *nats.Conn
+	// LastCall says that the owner is about to end the run early.
+	LastCall chan *nats.Msg
+	conn     *nats.Conn
 }
 
 // Join connects to the owner and fetches the job.
 func Join(t Ticket) (*Member, error) {
-	m := &Member{Ticket: t, Gone: make(chan struct{})}
+	m := &Member{Ticket: t, Gone: make(chan struct{}), LastCall: make(chan *nats.Msg, 1)}
 	var err error
 	if m.conn, err = t.Secret.connect(t.URL, nats.ClosedHandler(func(*nats.Conn) { close(m.Gone) })); err != nil {
 		return nil, fmt.Errorf("joining the run: %w", err)
+	}
+	if _, err := m.conn.ChanSubscribe(t.Secret.subject("last-call"), m.LastCall); err != nil {
+		return nil, err
 	}
 	return m, m.request("job", nil, &m.Job)
 }

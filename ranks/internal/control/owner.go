@@ -13,6 +13,7 @@ type Owner struct {
 	// Reports delivers what the ranks send.
 	Reports <-chan Report
 	conn    *nats.Conn
+	secret  Secret
 	closed  chan struct{}
 }
 
@@ -27,7 +28,7 @@ func Host(url string, secret Secret, job Job) (*Owner, error) {
 		return nil, err
 	}
 	reports := make(chan Report)
-	o := &Owner{Reports: reports, conn: conn, closed: make(chan struct{})}
+	o := &Owner{Reports: reports, conn: conn, secret: secret, closed: make(chan struct{})}
 	_, jobErr := conn.Subscribe(secret.subject("job"), func(m *nats.Msg) { _ = m.Respond(jobBody) })
 	_, exchangeErr := conn.Subscribe(secret.subject("exchange"), exchanger(job.Spec.Ranks))
 	_, reportErr := conn.Subscribe(secret.subject("report"), func(m *nats.Msg) {
@@ -65,6 +66,9 @@ func exchanger(size int) nats.MsgHandler {
 		waiting = waiting[:0]
 	}
 }
+
+// LastCall asks every rank to send what it has recorded so far.
+func (o *Owner) LastCall() error { return o.conn.Publish(o.secret.subject("last-call"), nil) }
 
 // Close stops serving.
 func (o *Owner) Close() {

@@ -28,12 +28,14 @@ type Job struct {
 // Report is one message from a rank to the owner. One of the fields after Rank is set.
 type Report struct {
 	Rank int `json:"rank"`
-	// Event comes from rank 0 only.
+	// Event comes from rank 0 only, unless it is a profile.
 	Event     *shared.Event `json:"event,omitempty"`
 	Heartbeat *Heartbeat    `json:"heartbeat,omitempty"`
 	Failure   string        `json:"failure,omitempty"`
 	// Done means that the rank has run every step, and waits for the owner to hang up.
 	Done bool `json:"done,omitempty"`
+	// Flushed answers the owner's last call: the rank has sent all that it had recorded.
+	Flushed bool `json:"flushed,omitempty"`
 }
 
 // HeartbeatInterval is the time between a rank's heartbeats.

@@ -109,6 +109,7 @@ func (s *Solver) Solve() {
 	for i := range s.panels {
 		s.await(s.panels[i].broadcast.finished)
 	}
+	s.grid.All.Phase("substitute")
 	s.substitute()
 }
 
@@ -117,6 +118,7 @@ func (s *Solver) panel(k int) *panel { return &s.panels[k%len(s.panels)] }
 // startPanel has the owners of panel k bring it up to date and factor it, and starts its broadcast.
 func (s *Solver) startPanel(k, depth int) {
 	p := s.panel(k)
+	s.grid.All.Phase("broadcast")
 	s.await(p.broadcast.finished)
 	p.place(k*s.NB, min(s.NB, s.N-k*s.NB), s.A.Rows-s.Rows.Count(min((k+1)*s.NB, s.N)))
 	if s.Cols.Owns(p.first) {
@@ -124,19 +126,24 @@ func (s *Solver) startPanel(k, depth int) {
 		for pending := max(0, k-depth); pending < k; pending++ {
 			s.apply(s.panel(pending), column, column+p.width)
 		}
+		s.grid.All.Phase("factor")
 		s.factorPanel(p)
+		s.grid.All.Phase("broadcast")
 	}
 	p.broadcast.start(p.message, s.Bcast, s.Cols.Owner(p.first), k)
 }
 
 // apply eliminates with a panel in some local columns: it swaps rows, solves for U and updates the rest.
 func (s *Solver) apply(p *panel, from, to int) {
+	s.grid.All.Phase("broadcast")
 	s.await(p.broadcast.delivered)
 	if from == to {
 		return
 	}
 	columns := s.A.ColRange(from, to)
+	s.grid.All.Phase("swap")
 	u := s.swapper.formU(p, columns)
+	s.grid.All.Phase("update")
 	s.engine.Gemm(-1, p.l2(), u, 1, columns.RowRange(s.A.Rows-p.below(), s.A.Rows))
 }
 

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/bandwidth"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/gemm"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpcc"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
 // whole lists the suites that a plain run goes through.
-var whole = []bench.Suite{hpcc.Suite, gemm.Suite}
+var whole = []bench.Suite{hpcc.Suite, gemm.Suite, bandwidth.Short}
 
 // All returns every suite, in the order in which they are offered.
 func All() []bench.Suite {
@@ -22,7 +23,7 @@ func All() []bench.Suite {
 		Suite: shared.Suite{Name: shared.AllSuites, Title: "All suites", About: "Every suite in turn, sized by the preset."},
 		Plan:  planWhole,
 	}
-	return slices.Concat([]bench.Suite{everything}, whole, hpcc.Parts())
+	return slices.Concat([]bench.Suite{everything, hpcc.Suite, gemm.Suite, bandwidth.Suite}, hpcc.Parts())
 }
 
 func planWhole(r bench.Request) (all bench.Plan, err error) {
@@ -32,6 +33,7 @@ func planWhole(r bench.Request) (all bench.Plan, err error) {
 			return all, err
 		}
 		all.Steps, all.Groups = append(all.Steps, p.Steps...), append(all.Groups, p.Groups...)
+		all.Notes = append(all.Notes, p.Notes...)
 		if all.ByPreset = true; p.HPL != nil {
 			all.HPL = p.HPL
 		}
@@ -59,6 +61,9 @@ func Plan(r bench.Request) (bench.Plan, error) {
 	}
 	if r.HPL != nil && suite.InputFile == "" {
 		return bench.Plan{}, fmt.Errorf("%s reads no input file", suite.Name)
+	}
+	if len(r.Transports()) > 1 && !suite.Compares {
+		return bench.Plan{}, fmt.Errorf("%s runs over one transport, not %s", suite.Name, r.Transport)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Options)) {
 		i := slices.IndexFunc(suite.Options, func(o shared.Option) bool { return o.Name == name })

@@ -2,11 +2,15 @@
 package worker
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
@@ -16,6 +20,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
+	"github.com/flopdeck/flopdeck/ranks/internal/profile"
 	"github.com/flopdeck/flopdeck/ranks/internal/suites"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -27,6 +32,8 @@ type worker struct {
 	*control.Member
 	live    bench.Live
 	monitor comm.Monitor
+	profile atomic.Pointer[profile.Recorder]
+	sending sync.Mutex // keeps the snapshots of the profile in order
 }
 
 // Run works as a rank until the owner hangs up. The work may then still be running, so the process must exit.
@@ -44,13 +51,20 @@ func Run(ticket control.Ticket) error {
 		if err := w.work(); err != nil {
 			report = control.Report{Failure: err.Error()}
 		}
+		w.sendProfile(report.Done)
 		_ = w.Report(report) // fails only if the owner has gone
 		select {}            // peers may still read from this rank's memory and sockets
 	}()
-	for beat := time.Tick(control.HeartbeatInterval); ; {
+	for beat, snapshot := time.Tick(control.HeartbeatInterval), time.Tick(w.profileInterval()); ; {
 		select {
 		case <-beat:
 			w.heartbeat()
+		case <-snapshot:
+			w.sendProfile(false)
+		case <-w.LastCall:
+			w.heartbeat()
+			w.sendProfile(false)
+			_ = w.Report(control.Report{Flushed: true})
 		case <-w.Gone:
 			return nil
 		}
@@ -86,18 +100,16 @@ func (w *worker) work() (err error) {
 			err = fmt.Errorf("%v", problem)
 		}
 	}()
-	capacity := w.Job.Host
-	ownCPU := w.Size <= capacity.Threads
+	ownCPU := w.Size <= w.Job.Host.Threads
 	places, err := w.settle(ownCPU)
 	if err != nil {
 		return err
 	}
-	t, err := openTransport(w.Member, w.Job.Spec.Transport)
+	w.startProfile()
+	env, err := w.connect(p2p.Options{Spin: ownCPU})
 	if err != nil {
 		return err
 	}
-	env := bench.Env{World: comm.World(p2p.New(t, w.Rank, w.Size, p2p.Options{Spin: ownCPU}), &w.monitor), Kernels: kernel.Best(), Live: &w.live}
-	env.Machine = bench.Machine{Capacity: capacity, Ranks: w.Size, Rates: bench.Calibrate(env.World, env.Kernels)}
 	plan, err := suites.Plan(bench.Request{Spec: w.Job.Spec, Machine: env.Machine})
 	if err != nil {
 		return err
@@ -119,6 +131,24 @@ func (w *worker) work() (err error) {
 		}
 	}
 	return nil
+}
+
+// connect opens and calibrates each transport of the run.
+func (w *worker) connect(options p2p.Options) (bench.Env, error) {
+	env := bench.Env{Kernels: kernel.Best(), Live: &w.live, Machine: bench.Machine{Capacity: w.Job.Host, Ranks: w.Size}}
+	for i, name := range (bench.Request{Spec: w.Job.Spec}).Transports() {
+		t, err := openTransport(w.Member, name)
+		if err != nil {
+			return env, err
+		}
+		world := comm.World(p2p.New(t, w.Rank, w.Size, options), &w.monitor)
+		if rates := bench.Calibrate(world, env.Kernels); i == 0 {
+			env.World, env.Machine.Rates = world, rates
+		} else {
+			env.Others, env.Machine.Others = append(env.Others, world), append(env.Machine.Others, rates)
+		}
+	}
+	return env, nil
 }
 
 // pause returns the rest before a step. A browser takes a core for a moment to draw the plan or a
@@ -156,12 +186,16 @@ func (w *worker) settle(ownCPU bool) ([]shared.Rank, error) {
 }
 
 func describe(plan bench.Plan, env bench.Env, places []shared.Rank) *shared.Plan {
-	m, traits := env.Machine, env.World.Traits()
+	m := env.Machine
+	var names, notes []string
+	for _, world := range env.Worlds() {
+		names, notes = append(names, world.Traits().Name), append(notes, world.Traits().Note)
+	}
 	one, all := plan.Bytes()
 	described := &shared.Plan{
-		Ranks: places, BytesPerRank: int(one), Bytes: int(all), HPL: plan.HPL, Groups: plan.Groups,
+		Ranks: places, BytesPerRank: int(one), Bytes: int(all), HPL: plan.HPL, Notes: plan.Notes, Groups: plan.Groups,
 		Runtime: shared.Runtime{
-			Transport: traits.Name, TransportNote: traits.Note, Kernel: env.Kernels.Name,
+			Transport: strings.Join(names, ","), TransportNote: cmp.Or(notes...), Kernel: env.Kernels.Name,
 			Cores: min(m.Ranks, m.Cores), UsableMemory: m.Memory, Tick: bench.Tick(), GHz: m.Hertz / 1e9,
 			FlopsPerCycle: min(m.FlopsPerCycle(), env.Kernels.MostFlops),
 		},

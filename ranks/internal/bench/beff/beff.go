@@ -82,6 +82,7 @@ func run(e *bench.Env, methods [2]method) {
 	e.World.Connect()
 	pairRows, ringRows := e.Record("pingpong", len(methods)), e.Record("rings", len(methods))
 
+	e.World.Phase("pingpong")
 	var pairs [2]pairResult
 	for i, m := range methods {
 		start := time.Now()
@@ -94,6 +95,7 @@ func run(e *bench.Env, methods [2]method) {
 			shared.Int(p.stride), shared.Real(time.Since(start).Seconds()))
 		e.Live.Advance(float64(i+1) / 4)
 	}
+	e.World.Phase("rings")
 	var natural, random [2]float64
 	for i, m := range methods {
 		start := time.Now()

@@ -53,10 +53,12 @@ func run(e *bench.Env, n int) (gflops, residual float64) {
 		done += more
 		e.Live.Advance(done / flops)
 	}
+	e.World.Phase("timed")
 	start := time.Now()
 	engine.Gemm(alpha, a, b, beta, c)
 	elapsed := time.Since(start).Seconds()
 
+	e.World.Phase("check")
 	c.AddProduct(want, -1, x)
 	return flops / elapsed / 1e9, blas.NormInf(want) / (c.NormInf() * blas.NormInf(x) * float64(n) * bench.Eps)
 }

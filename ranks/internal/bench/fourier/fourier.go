@@ -38,7 +38,7 @@ func LocalSteps(m bench.Machine, n int, threshold float64) []bench.Step {
 		Scores: []shared.Figure{{Key: "_Gflops", Label: "FFT", Unit: "GFlop/s", About: "The rate per rank of a transform, counted as 5·n·log₂n operations"}},
 		Work:   work(float64(n)), Bytes: 32 * float64(n),
 		Run: func(e *bench.Env, _ *comm.Comm) bench.Outcome {
-			got := measure(e.Arena, n, 0, n, func() transform {
+			got := measure(e, n, 0, n, func() transform {
 				plan := fft.NewPlan(e.Arena, e.Kernels, n)
 				return func(x, spare []complex128) ([]complex128, []complex128) {
 					plan.Forward(x, spare)
@@ -68,8 +68,8 @@ func (m measurement) passes(n int, threshold float64) bool {
 }
 
 // measure transforms the count points from first on of a vector of n, and back again.
-func measure(arena *mem.Arena, n, first, count int, plan func() transform) (m measurement) {
-	x, spare := mem.Make[complex128](arena, count), mem.Make[complex128](arena, count)
+func measure(e *bench.Env, n, first, count int, plan func() transform) (m measurement) {
+	x, spare := mem.Make[complex128](e.Arena, count), mem.Make[complex128](e.Arena, count)
 	start := time.Now()
 	lap := func() float64 {
 		previous := start
@@ -82,9 +82,11 @@ func measure(arena *mem.Arena, n, first, count int, plan func() transform) (m me
 	}
 	m.generation = lap()
 	forward := plan()
+	e.World.Phase("timed")
 	m.tuning = lap()
 	x, spare = forward(x, spare)
 	m.forward = lap()
+	e.World.Phase("check")
 
 	// The inverse is the conjugate of the transform of the conjugate, over n.
 	for i, z := range x {

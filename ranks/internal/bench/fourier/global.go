@@ -58,7 +58,7 @@ func GlobalStep(m bench.Machine, n int, threshold float64) bench.Step {
 func runGlobal(e *bench.Env, c *comm.Comm, n int, threshold float64) {
 	count, timings := n/c.Size(), make([]fft.Phases, 0, 2)
 	c.Connect()
-	got := measure(e.Arena, n, c.Rank()*count, count, func() transform {
+	got := measure(e, n, c.Rank()*count, count, func() transform {
 		plan := fft.NewDistributed(e.Arena, e.Kernels, c, n)
 		return func(x, spare []complex128) ([]complex128, []complex128) {
 			timings = append(timings, plan.Forward(spare, x))

@@ -36,6 +36,7 @@ func (p problem) run(e *bench.Env) {
 		residual float64
 	)
 	defer wholes.Release()
+	all.Phase("sequential")
 	if all.Rank() == 0 {
 		a, b = blas.New(&wholes, p.m, p.k), blas.New(&wholes, p.k, p.n)
 		lcg.Fill(b.Data, -1, 1, lcg.Fill(a.Data, -1, 1, 1))
@@ -43,6 +44,7 @@ func (p problem) run(e *bench.Env) {
 		residual = p.sequential(e, engine, a, b, check)
 	}
 	e.SetReal("Gemm_RootWait", timed(all.Barrier))
+	all.Phase("spread")
 	a, copyA := populate(&wholes, a)
 	b, copyB := populate(&wholes, b)
 	e.SetReal("Gemm_Populate", copyA+copyB)
@@ -62,7 +64,9 @@ func (p problem) run(e *bench.Env) {
 	}))
 	wholes.Release()
 
+	all.Phase("multiply")
 	p.distributed(e, &product)
+	all.Phase("gather")
 
 	c := dist.New[dist.Circ, dist.Circ](&wholes, grid, p.m, p.n)
 	all.Barrier()
@@ -70,6 +74,7 @@ func (p problem) run(e *bench.Env) {
 		product.Mover.Collect(c, product.C)
 		all.Barrier()
 	}))
+	all.Phase("check")
 	if all.Rank() == 0 {
 		residual = max(residual, check.residual(c.Local))
 		e.SetReal("Gemm_Residual", residual)

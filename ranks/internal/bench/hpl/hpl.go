@@ -63,6 +63,7 @@ type runner struct {
 func (r *runner) run(grid *dist.Grid, o lu.Options) {
 	defer r.env.Arena.Release()
 	solver := lu.New(r.env.Arena, r.env.Kernels, grid, o)
+	grid.All.Phase("generate")
 	generate(solver)
 
 	var start time.Time
@@ -71,6 +72,8 @@ func (r *runner) run(grid *dist.Grid, o lu.Options) {
 	start = time.Now()
 	solver.Solve()
 	seconds := comm.AllreduceOne(grid.All, time.Since(start).Seconds(), comm.Max)
+	grid.All.Phase("check")
+	defer grid.All.Phase("")
 	r.done, r.elapsed = r.done+flops(o.N), r.elapsed+seconds
 
 	// The norms are reported even when the threshold says not to judge them.

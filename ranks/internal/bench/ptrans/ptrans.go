@@ -158,9 +158,12 @@ func measure(t *transposer, grid *dist.Grid, matrices [2]blas.Matrix, measured [
 	l.generate(c, seedC)
 
 	grid.All.Barrier()
+	grid.All.Phase("timed")
 	cpu, start := host.CPUSeconds(), time.Now()
 	t.addTranspose(grid, c, a)
 	measured[0], measured[1] = time.Since(start).Seconds(), host.CPUSeconds()-cpu
 	grid.All.Barrier() // a check must not take memory or a core from a rank that is still timed
+	grid.All.Phase("check")
 	measured[2], measured[3] = l.compare(c)
+	grid.All.Phase("")
 }

@@ -51,8 +51,10 @@ func GlobalStep(m bench.Machine, g Generator, words int, bound float64) bench.St
 }
 
 func runGlobal(e *bench.Env, name string, u *updater, words int, bound float64) {
-	timed := func(f func()) (wall, cpu float64) {
+	timed := func(phase string, f func()) (wall, cpu float64) {
 		e.World.Barrier()
+		e.World.Phase(phase)
+		defer e.World.Phase("")
 		cpu, start := host.CPUSeconds(), time.Now()
 		f()
 		e.World.Barrier()
@@ -63,14 +65,14 @@ func runGlobal(e *bench.Env, name string, u *updater, words int, bound float64) 
 	updates := updatesPerWord * len(u.table)
 	trial := max(1, updates/100)
 	reset(u.table, u.start)
-	wall, _ := timed(func() { u.run(trial) })
+	wall, _ := timed("trial", func() { u.run(trial) })
 	affordable := comm.AllreduceOne(e.World, float64(trial)*bound/wall, comm.Min)
 	updates = int(min(float64(updates), max(1, affordable)))
 
 	reset(u.table, u.start)
-	wall, cpu := timed(func() { u.run(updates) })
+	wall, cpu := timed("timed", func() { u.run(updates) })
 	errors := 0
-	checkWall, checkCPU := timed(func() {
+	checkWall, checkCPU := timed("check", func() {
 		undo(u, updates)
 		errors = comm.AllreduceOne(e.World, countErrors(u.table, u.start), comm.Sum)
 	})

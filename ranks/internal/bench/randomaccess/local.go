@@ -53,6 +53,7 @@ func runLocal(e *bench.Env, g Generator, words int) bench.Outcome {
 		update = e.Kernels.UpdateLCG
 	}
 
+	e.World.Phase("timed")
 	cpu, start := host.CPUSeconds(), time.Now()
 	each := updates / len(values)
 	for i := range values {
@@ -64,6 +65,7 @@ func runLocal(e *bench.Env, g Generator, words int) bench.Outcome {
 	}
 	elapsed, cpu := time.Since(start).Seconds(), host.CPUSeconds()-cpu
 
+	e.World.Phase("check")
 	// The same updates, as one plain stream, undo them.
 	for i, v := 0, uint64(1); i < updates; i++ {
 		v = g.next(v)

@@ -88,6 +88,7 @@ func run(e *bench.Env, together *comm.Comm, n int, best []float64) bench.Outcome
 	k := e.Kernels
 	probe := timed(k.Scale, a, 2, a, a)
 	var times [len(operations)][rounds]float64
+	together.Phase("timed")
 	for round := range rounds {
 		times[0][round] = timed(k.Copy, c, 0, a, a)
 		times[1][round] = timed(k.Scale, b, scalar, c, c)
@@ -95,6 +96,7 @@ func run(e *bench.Env, together *comm.Comm, n int, best []float64) bench.Outcome
 		times[3][round] = timed(k.Triad, a, scalar, c, b)
 	}
 
+	together.Phase("check")
 	worst := largestError(together, a, b, c)
 	outcome := bench.Outcome{Details: []float64{setup, probe, worst}, Passed: worst <= tolerance}
 	for i, op := range operations {
