@@ -16,7 +16,7 @@ tasks:
 
   race:
     desc: Run the tests of the concurrent packages under the race detector
-    cmd: go test -race ./backend/... ./ranks/internal/comm/... ./ranks/internal/transport/...
+    cmd: go test -race ./backend/... ./ranks/internal/comm/... ./ranks/internal/profile/... ./ranks/internal/transport/...
 
   lint:
     desc: Lint all code, and type-check it for every platform

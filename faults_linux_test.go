@@ -44,7 +44,7 @@ func startLongRun(u user, transport string) *longRun {
 	u.t.Helper()
 	twenty := func(value string) string { return strings.Repeat(value+" ", 20) }
 	path := input(u.t, map[int]string{6: "900", 11: "1", 12: "2", 14: "20", 15: twenty("2"), 16: "20", 17: twenty("4"), 18: "20", 19: twenty("2")})
-	r := &longRun{user: u, cmd: u.command("run", "hpcc", "--np", "2", "--transport", transport, "--input", path)}
+	r := &longRun{user: u, cmd: u.command("run", "hpcc", "--np", "2", "--transport", transport, "--profile", "--input", path)}
 	r.cmd.Stdout, r.cmd.Stderr, r.cmd.SysProcAttr = &r.stdout, &r.stderr, &syscall.SysProcAttr{Setpgid: true}
 	if err := r.cmd.Start(); err != nil {
 		u.t.Fatal(err)
@@ -69,6 +69,11 @@ func (r *longRun) expectEnd(exit int, status shared.Status) {
 	stored := r.result("show " + r.ID)
 	if stored.Status != status || !stored.Section("SingleFFT").Done() || stored.Section("HPL").Done() {
 		r.t.Errorf("stored as %s, want %s with the sections before HPL", stored.Status, status)
+	}
+	if status != shared.Interrupted { // the others ask the living ranks for their profiles
+		if p := stored.Profiles; len(p) == 0 || p[0].Complete || p[0].Usage("HPL.update").Wall == 0 || p[0].Usage("PTRANS").Calls == 0 {
+			r.t.Errorf("the profile so far was not kept: %d ranks have one", len(p))
+		}
 	}
 	for _, rank := range r.Ranks {
 		eventually(r.t, "the ranks have gone", func() bool {

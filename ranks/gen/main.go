@@ -18,6 +18,7 @@ func main() {
 		t.radix4()
 	}
 	// These move data and do little arithmetic, so 256 bits serve both instruction sets.
+	avx2.addFloat32()
 	transpose("transposeAVX2", false)
 	transpose("transposeAddAVX2", true)
 	gatherRows()

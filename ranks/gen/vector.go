@@ -96,3 +96,25 @@ func (s isa) maxAbs() {
 	Store(reg.X0, ReturnIndex(0))
 	RET()
 }
+
+func (s isa) addFloat32() {
+	TEXT("addFloat32"+s.name, NOSPLIT, "func(dst, x, y []float32)")
+	Pragma("noescape")
+	v := s.registers()
+	dst, x, y, n := base("dst"), base("x"), base("y"), length("dst")
+	every(vectorsPerStep*s.bytes()/4, n, func() {
+		for i := range vectorsPerStep {
+			VMOVUPS(at(x, i*s.bytes()), v[i])
+			VADDPS(at(y, i*s.bytes()), v[i], v[i])
+			VMOVUPS(v[i], at(dst, i*s.bytes()))
+		}
+		advance(vectorsPerStep*s.bytes(), dst, x, y)
+	})
+	every(1, n, func() {
+		VMOVSS(at(x, 0), reg.X0)
+		VADDSS(at(y, 0), reg.X0, reg.X0)
+		VMOVSS(reg.X0, at(dst, 0))
+		advance(4, dst, x, y)
+	})
+	finish(false)
+}

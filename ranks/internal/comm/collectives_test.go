@@ -77,6 +77,8 @@ func checkCollectives(t *testing.T, c *comm.Comm, random *rand.Rand, count int) 
 	clear(got)
 	comm.Allgather(c, part, got)
 	check("Allgather", true, got, whole)
+	comm.ReduceScatterBlock(c, vector(rank, 0, size*count), part, comm.Sum)
+	check("ReduceScatterBlock", true, part, serial(size, rank*count, (rank+1)*count, add))
 	comm.Alltoall(c, vector(rank, 0, size*count), got)
 	for from := range size {
 		check("Alltoall", true, got[from*count:][:count], vector(from, rank*count, (rank+1)*count))
@@ -158,4 +160,29 @@ func TestMaxKeepsNaN(t *testing.T) {
 			t.Errorf("rank %d got %v", c.Rank(), got)
 		}
 	})
+}
+
+func TestFloatingSumsOfEveryLength(t *testing.T) {
+	commtest.Run(t, 3, func(c *comm.Comm) {
+		for _, count := range []int{0, 1, 31, 32, 33, 200_003} {
+			checkSum[float32](t, c, count)
+			checkSum[float64](t, c, count)
+		}
+	})
+}
+
+func checkSum[T comm.Number](t *testing.T, c *comm.Comm, count int) {
+	t.Helper()
+	mine, sum := make([]T, count), make([]T, count)
+	for i := range mine {
+		mine[i] = T(i + c.Rank())
+	}
+	comm.Allreduce(c, mine, sum, comm.Sum)
+	comm.ReduceLocal(c, mine, sum, comm.Sum)
+	for i, got := range sum {
+		if want := T(4*i + 3 + c.Rank()); got != want {
+			t.Errorf("element %d of %d is %v, want %v", i, count, got, want)
+			return
+		}
+	}
 }

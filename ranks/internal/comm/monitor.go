@@ -68,6 +68,9 @@ type Monitor struct {
 	began   time.Duration
 }
 
+// Monitor returns what sees the calls of this rank.
+func (c *Comm) Monitor() *Monitor { return c.monitor }
+
 // StartProfile records every call from now on. The calling goroutine must be the rank's, and locked to its thread.
 func (m *Monitor) StartProfile() *profile.Recorder {
 	names := make([]string, len(callNames))

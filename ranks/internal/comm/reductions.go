@@ -2,6 +2,7 @@ package comm
 
 import (
 	"github.com/flopdeck/flopdeck/ranks/internal/coll"
+	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 )
 
@@ -56,8 +57,21 @@ func operands[T Number](dst, a, b []byte) (out, x, y []T) {
 var (
 	int8s, uint8s, int32s = reductionsOf[int8](), reductionsOf[uint8](), reductionsOf[int32]()
 	ints, uint64s         = reductionsOf[int](), reductionsOf[uint64]()
-	float32s, float64s    = reductionsOf[float32](), reductionsOf[float64]()
+	float32s              = withVectorSum(kernel.Best().AddFloat32)
+	float64s              = withVectorSum(func(dst, x, y []float64) { kernel.Best().Add(dst, 0, x, y, false) })
 )
+
+func withVectorSum[T Number](add func(dst, x, y []T)) *reductions {
+	const piece = 1 << 16 // keeps a call of the kernel short
+	r := reductionsOf[T]()
+	r[Sum].Apply = func(dst, a, b []byte) {
+		out, x, y := operands[T](dst, a, b)
+		for i := 0; i < len(out); i += piece {
+			add(out[i:min(i+piece, len(out))], x[i:], y[i:])
+		}
+	}
+	return r
+}
 
 func reduction[T Number](op Op) coll.Op {
 	switch any(T(0)).(type) {

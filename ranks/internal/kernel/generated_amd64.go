@@ -71,6 +71,9 @@ func radix2AVX512(rows []float64, half int)
 func radix4AVX512(rows []float64, blocks int, quarter int, roots []complex128)
 
 //go:noescape
+func addFloat32AVX2(dst []float32, x []float32, y []float32)
+
+//go:noescape
 func transposeAVX2(dst []float64, dstStride int, src []float64, srcStride int, rows int, cols int)
 
 //go:noescape

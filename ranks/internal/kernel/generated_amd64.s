@@ -2274,74 +2274,58 @@ done122:
 	VZEROUPPER
 	RET
 
-// func transposeAVX2(dst []float64, dstStride int, src []float64, srcStride int, rows int, cols int)
-// Requires: AVX, MMX+
-TEXT ·transposeAVX2(SB), NOSPLIT, $0-80
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   src_base+32(FP), CX
-	MOVQ   dstStride+24(FP), DX
-	IMUL3Q $0x00000008, DX, DX
-	MOVQ   dstStride+24(FP), BX
-	IMUL3Q $0x00000018, BX, BX
-	MOVQ   srcStride+56(FP), SI
-	IMUL3Q $0x00000008, SI, SI
-	MOVQ   srcStride+56(FP), DI
-	IMUL3Q $0x00000018, DI, DI
-	MOVQ   cols+72(FP), R8
-	SUBQ   $0x00000004, R8
-	JL     done126
+// func addFloat32AVX2(dst []float32, x []float32, y []float32)
+// Requires: AVX
+TEXT ·addFloat32AVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_base+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000020, BX
+	JL   done126
 
 loop125:
-	MOVQ AX, R9
-	MOVQ CX, R10
-	MOVQ CX, R11
-	LEAQ (R11)(SI*4), R11
-	MOVQ rows+64(FP), R12
-	SUBQ $0x00000004, R12
+	VMOVUPS (CX), Y0
+	VADDPS  (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(CX), Y1
+	VADDPS  32(DX), Y1, Y1
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS 64(CX), Y2
+	VADDPS  64(DX), Y2, Y2
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS 96(CX), Y3
+	VADDPS  96(DX), Y3, Y3
+	VMOVUPS Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000020, BX
+	JGE     loop125
+
+done126:
+	ADDQ $0x00000020, BX
+	SUBQ $0x00000001, BX
 	JL   done128
 
 loop127:
-	VMOVUPD    (R10), Y0
-	PREFETCHT0 (R11)
-	VMOVUPD    (R10)(SI*1), Y1
-	PREFETCHT0 (R11)(SI*1)
-	VMOVUPD    (R10)(SI*2), Y2
-	PREFETCHT0 (R11)(SI*2)
-	VMOVUPD    (R10)(DI*1), Y3
-	PREFETCHT0 (R11)(DI*1)
-	VUNPCKLPD  Y1, Y0, Y4
-	VUNPCKHPD  Y1, Y0, Y5
-	VUNPCKLPD  Y3, Y2, Y6
-	VUNPCKHPD  Y3, Y2, Y7
-	VPERM2F128 $0x20, Y6, Y4, Y0
-	VPERM2F128 $0x20, Y7, Y5, Y1
-	VPERM2F128 $0x31, Y6, Y4, Y2
-	VPERM2F128 $0x31, Y7, Y5, Y3
-	VMOVUPD    Y0, (R9)
-	VMOVUPD    Y1, (R9)(DX*1)
-	VMOVUPD    Y2, (R9)(DX*2)
-	VMOVUPD    Y3, (R9)(BX*1)
-	ADDQ       $0x00000020, R10
-	ADDQ       $0x00000020, R11
-	LEAQ       (R9)(DX*4), R9
-	SUBQ       $0x00000004, R12
-	JGE        loop127
+	VMOVSS (CX), X0
+	VADDSS (DX), X0, X0
+	VMOVSS X0, (AX)
+	ADDQ   $0x00000004, AX
+	ADDQ   $0x00000004, CX
+	ADDQ   $0x00000004, DX
+	SUBQ   $0x00000001, BX
+	JGE    loop127
 
 done128:
-	ADDQ $0x00000004, R12
-	ADDQ $0x00000020, AX
-	LEAQ (CX)(SI*4), CX
-	SUBQ $0x00000004, R8
-	JGE  loop125
-
-done126:
-	ADDQ $0x00000004, R8
+	ADDQ $0x00000001, BX
 	VZEROUPPER
 	RET
 
-// func transposeAddAVX2(dst []float64, dstStride int, src []float64, srcStride int, rows int, cols int)
+// func transposeAVX2(dst []float64, dstStride int, src []float64, srcStride int, rows int, cols int)
 // Requires: AVX, MMX+
-TEXT ·transposeAddAVX2(SB), NOSPLIT, $0-80
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-80
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   src_base+32(FP), CX
 	MOVQ   dstStride+24(FP), DX
@@ -2382,13 +2366,9 @@ loop131:
 	VPERM2F128 $0x20, Y7, Y5, Y1
 	VPERM2F128 $0x31, Y6, Y4, Y2
 	VPERM2F128 $0x31, Y7, Y5, Y3
-	VADDPD     (R9), Y0, Y0
 	VMOVUPD    Y0, (R9)
-	VADDPD     (R9)(DX*1), Y1, Y1
 	VMOVUPD    Y1, (R9)(DX*1)
-	VADDPD     (R9)(DX*2), Y2, Y2
 	VMOVUPD    Y2, (R9)(DX*2)
-	VADDPD     (R9)(BX*1), Y3, Y3
 	VMOVUPD    Y3, (R9)(BX*1)
 	ADDQ       $0x00000020, R10
 	ADDQ       $0x00000020, R11
@@ -2408,6 +2388,75 @@ done130:
 	VZEROUPPER
 	RET
 
+// func transposeAddAVX2(dst []float64, dstStride int, src []float64, srcStride int, rows int, cols int)
+// Requires: AVX, MMX+
+TEXT ·transposeAddAVX2(SB), NOSPLIT, $0-80
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   src_base+32(FP), CX
+	MOVQ   dstStride+24(FP), DX
+	IMUL3Q $0x00000008, DX, DX
+	MOVQ   dstStride+24(FP), BX
+	IMUL3Q $0x00000018, BX, BX
+	MOVQ   srcStride+56(FP), SI
+	IMUL3Q $0x00000008, SI, SI
+	MOVQ   srcStride+56(FP), DI
+	IMUL3Q $0x00000018, DI, DI
+	MOVQ   cols+72(FP), R8
+	SUBQ   $0x00000004, R8
+	JL     done134
+
+loop133:
+	MOVQ AX, R9
+	MOVQ CX, R10
+	MOVQ CX, R11
+	LEAQ (R11)(SI*4), R11
+	MOVQ rows+64(FP), R12
+	SUBQ $0x00000004, R12
+	JL   done136
+
+loop135:
+	VMOVUPD    (R10), Y0
+	PREFETCHT0 (R11)
+	VMOVUPD    (R10)(SI*1), Y1
+	PREFETCHT0 (R11)(SI*1)
+	VMOVUPD    (R10)(SI*2), Y2
+	PREFETCHT0 (R11)(SI*2)
+	VMOVUPD    (R10)(DI*1), Y3
+	PREFETCHT0 (R11)(DI*1)
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y5
+	VUNPCKLPD  Y3, Y2, Y6
+	VUNPCKHPD  Y3, Y2, Y7
+	VPERM2F128 $0x20, Y6, Y4, Y0
+	VPERM2F128 $0x20, Y7, Y5, Y1
+	VPERM2F128 $0x31, Y6, Y4, Y2
+	VPERM2F128 $0x31, Y7, Y5, Y3
+	VADDPD     (R9), Y0, Y0
+	VMOVUPD    Y0, (R9)
+	VADDPD     (R9)(DX*1), Y1, Y1
+	VMOVUPD    Y1, (R9)(DX*1)
+	VADDPD     (R9)(DX*2), Y2, Y2
+	VMOVUPD    Y2, (R9)(DX*2)
+	VADDPD     (R9)(BX*1), Y3, Y3
+	VMOVUPD    Y3, (R9)(BX*1)
+	ADDQ       $0x00000020, R10
+	ADDQ       $0x00000020, R11
+	LEAQ       (R9)(DX*4), R9
+	SUBQ       $0x00000004, R12
+	JGE        loop135
+
+done136:
+	ADDQ $0x00000004, R12
+	ADDQ $0x00000020, AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ $0x00000004, R8
+	JGE  loop133
+
+done134:
+	ADDQ $0x00000004, R8
+	VZEROUPPER
+	RET
+
 // func gatherRowsAVX2(rows []float64, src []complex128, stride int, count int)
 // Requires: AVX, MMX+
 TEXT ·gatherRowsAVX2(SB), NOSPLIT, $0-64
@@ -2419,9 +2468,9 @@ TEXT ·gatherRowsAVX2(SB), NOSPLIT, $0-64
 	IMUL3Q $0x00000080, BX, BX
 	MOVQ   count+56(FP), SI
 	SUBQ   $0x00000001, SI
-	JL     done134
+	JL     done138
 
-loop133:
+loop137:
 	PREFETCHT1  (CX)(BX*1)
 	VMOVUPD     (CX), X0
 	VMOVUPD     16(CX), X1
@@ -2443,9 +2492,9 @@ loop133:
 	ADDQ        $0x00000080, AX
 	ADDQ        DX, CX
 	SUBQ        $0x00000001, SI
-	JGE         loop133
+	JGE         loop137
 
-done134:
+done138:
 	ADDQ $0x00000001, SI
 	VZEROUPPER
 	RET
@@ -2460,11 +2509,11 @@ TEXT ·scatterRowsAVX2(SB), NOSPLIT, $0-81
 	MOVQ   order_base+56(FP), BX
 	MOVQ   order_len+64(FP), SI
 	CMPB   streaming+80(FP), $0x00
-	JNE    streaming135
+	JNE    streaming139
 	SUBQ   $0x00000001, SI
-	JL     done137
+	JL     done141
 
-loop136:
+loop140:
 	MOVL       (BX), DI
 	SHLQ       $0x07, DI
 	ADDQ       DX, DI
@@ -2487,18 +2536,18 @@ loop136:
 	ADDQ       $0x00000004, BX
 	ADDQ       CX, AX
 	SUBQ       $0x00000001, SI
-	JGE        loop136
+	JGE        loop140
 
-done137:
+done141:
 	ADDQ $0x00000001, SI
 	VZEROUPPER
 	RET
 
-streaming135:
+streaming139:
 	SUBQ $0x00000001, SI
-	JL   done139
+	JL   done143
 
-loop138:
+loop142:
 	MOVL       (BX), DI
 	SHLQ       $0x07, DI
 	ADDQ       DX, DI
@@ -2521,9 +2570,9 @@ loop138:
 	ADDQ       $0x00000004, BX
 	ADDQ       CX, AX
 	SUBQ       $0x00000001, SI
-	JGE        loop138
+	JGE        loop142
 
-done139:
+done143:
 	ADDQ $0x00000001, SI
 	SFENCE
 	VZEROUPPER
@@ -2541,11 +2590,11 @@ TEXT ·twiddleTransposeAVX2(SB), $1024-129
 	MOVQ   within_base+80(FP), DI
 	MOVQ   across_base+104(FP), R8
 	CMPB   streaming+128(FP), $0x00
-	JNE    streaming140
+	JNE    streaming144
 	SUBQ   $0x00000008, SI
-	JL     done142
+	JL     done146
 
-loop141:
+loop145:
 	VMOVUPD      (R8), Y8
 	VMOVUPD      64(R8), Y9
 	VMULPD       (DI), Y8, Y10
@@ -2926,18 +2975,18 @@ loop141:
 	ADDQ         $0x00000080, R8
 	ADDQ         CX, AX
 	SUBQ         $0x00000008, SI
-	JGE          loop141
+	JGE          loop145
 
-done142:
+done146:
 	ADDQ $0x00000008, SI
 	VZEROUPPER
 	RET
 
-streaming140:
+streaming144:
 	SUBQ $0x00000008, SI
-	JL   done144
+	JL   done148
 
-loop143:
+loop147:
 	VMOVUPD      (R8), Y8
 	VMOVUPD      64(R8), Y9
 	VMULPD       (DI), Y8, Y10
@@ -3318,9 +3367,9 @@ loop143:
 	ADDQ         $0x00000080, R8
 	ADDQ         CX, AX
 	SUBQ         $0x00000008, SI
-	JGE          loop143
+	JGE          loop147
 
-done144:
+done148:
 	ADDQ $0x00000008, SI
 	SFENCE
 	VZEROUPPER
@@ -3335,15 +3384,15 @@ TEXT ·updatePolynomialAMD64(SB), NOSPLIT, $0-64
 	DECQ DX
 	MOVQ rounds+56(FP), BX
 	SUBQ $0x00000001, BX
-	JL   done146
+	JL   done150
 
-loop145:
+loop149:
 	MOVQ streams_base+24(FP), SI
 	MOVQ streams_len+32(FP), DI
 	SUBQ $0x00000001, DI
-	JL   done148
+	JL   done152
 
-loop147:
+loop151:
 	MOVQ       (SI), R8
 	SHRXQ      CX, R8, R9
 	ANDQ       DX, R9
@@ -3359,14 +3408,14 @@ loop147:
 	PREFETCHT0 (AX)(R8*8)
 	ADDQ       $0x00000008, SI
 	SUBQ       $0x00000001, DI
-	JGE        loop147
+	JGE        loop151
 
-done148:
+done152:
 	ADDQ $0x00000001, DI
 	SUBQ $0x00000001, BX
-	JGE  loop145
+	JGE  loop149
 
-done146:
+done150:
 	ADDQ $0x00000001, BX
 	RET
 
@@ -3380,15 +3429,15 @@ TEXT ·updateLCGAMD64(SB), NOSPLIT, $0-64
 	DECQ DX
 	MOVQ rounds+56(FP), SI
 	SUBQ $0x00000001, SI
-	JL   done150
+	JL   done154
 
-loop149:
+loop153:
 	MOVQ streams_base+24(FP), DI
 	MOVQ streams_len+32(FP), R8
 	SUBQ $0x00000001, R8
-	JL   done152
+	JL   done156
 
-loop151:
+loop155:
 	MOVQ       (DI), R9
 	SHRXQ      CX, R9, R10
 	ANDQ       DX, R10
@@ -3401,14 +3450,14 @@ loop151:
 	PREFETCHT0 (AX)(R9*8)
 	ADDQ       $0x00000008, DI
 	SUBQ       $0x00000001, R8
-	JGE        loop151
+	JGE        loop155
 
-done152:
+done156:
 	ADDQ $0x00000001, R8
 	SUBQ $0x00000001, SI
-	JGE  loop149
+	JGE  loop153
 
-done150:
+done154:
 	ADDQ $0x00000001, SI
 	RET
 
@@ -3430,23 +3479,23 @@ TEXT ·applyUpdatesAMD64(SB), NOSPLIT, $0-72
 	SUBQ    R9, R8
 	MOVQ    R9, R10
 	SUBQ    $0x00000001, R10
-	JL      done154
+	JL      done158
 
-loop153:
+loop157:
 	MOVQ       (BX), DI
 	SHRXQ      CX, DI, DI
 	ANDQ       DX, DI
 	PREFETCHT0 (AX)(DI*8)
 	ADDQ       $0x00000008, BX
 	SUBQ       $0x00000001, R10
-	JGE        loop153
+	JGE        loop157
 
-done154:
+done158:
 	ADDQ $0x00000001, R10
 	SUBQ $0x00000001, R8
-	JL   done156
+	JL   done160
 
-loop155:
+loop159:
 	MOVQ       (BX), DI
 	SHRXQ      CX, DI, DI
 	ANDQ       DX, DI
@@ -3458,22 +3507,22 @@ loop155:
 	XORQ       DI, (AX)(R10*8)
 	ADDQ       $0x00000008, SI
 	SUBQ       $0x00000001, R8
-	JGE        loop155
+	JGE        loop159
 
-done156:
+done160:
 	ADDQ $0x00000001, R8
 	SUBQ $0x00000001, R9
-	JL   done158
+	JL   done162
 
-loop157:
+loop161:
 	MOVQ  (SI), DI
 	SHRXQ CX, DI, BX
 	ANDQ  DX, BX
 	XORQ  DI, (AX)(BX*8)
 	ADDQ  $0x00000008, SI
 	SUBQ  $0x00000001, R9
-	JGE   loop157
+	JGE   loop161
 
-done158:
+done162:
 	ADDQ $0x00000001, R9
 	RET

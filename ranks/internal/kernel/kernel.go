@@ -26,6 +26,7 @@ type Set struct {
 	Transpose, TransposeAdd func(dst []float64, dstStride int, src []float64, srcStride, rows, cols int)
 
 	Copy, Scale, Add, Triad Elementwise
+	AddFloat32              func(dst, x, y []float32)
 	MaxAbs                  func(x []float64) float64
 
 	Radix2           func(rows []float64, half int)
@@ -45,7 +46,7 @@ func Portable(mr, nr int) *Set {
 		Name: "portable Go", Runnable: true, MR: mr, NR: nr, MC: 32 * mr, KC: 256, NC: 4080,
 		Multiply: t.multiply, Solve: t.solve, PackMR: packer(mr), PackNR: packer(nr),
 		Transpose: transpose, TransposeAdd: transposeAdd,
-		Copy: copyVector, Scale: scale, Add: add, Triad: triad, MaxAbs: maxAbs,
+		Copy: copyVector, Scale: scale, Add: add, Triad: triad, AddFloat32: addFloat32, MaxAbs: maxAbs,
 		Radix2: radix2, Radix4: radix4, GatherRows: gatherRows, ScatterRows: scatterRows, TwiddleTranspose: twiddleTranspose,
 		UpdatePolynomial: updatePolynomial, UpdateLCG: updateLCG, ApplyUpdates: applyUpdates,
 	}

@@ -12,7 +12,7 @@ func avx2() *Set {
 		MR: 12, NR: 4, MC: 120, KC: 256, NC: 4080,
 		Multiply: multiplyAVX2, Solve: solveAVX2, PackMR: pack12AVX2, PackNR: pack4AVX2,
 		Transpose: transposeAVX2, TransposeAdd: transposeAddAVX2,
-		Copy: copyAVX2, Scale: scaleAVX2, Add: addAVX2, Triad: triadAVX2, MaxAbs: maxAbsAVX2,
+		Copy: copyAVX2, Scale: scaleAVX2, Add: addAVX2, Triad: triadAVX2, AddFloat32: addFloat32AVX2, MaxAbs: maxAbsAVX2,
 		Radix2: radix2AVX2, Radix4: radix4AVX2,
 		GatherRows: gatherRowsAVX2, ScatterRows: scatterRowsAVX2, TwiddleTranspose: twiddleTransposeAVX2,
 		UpdatePolynomial: updatePolynomialAMD64, UpdateLCG: updateLCGAMD64, ApplyUpdates: applyUpdatesAMD64,

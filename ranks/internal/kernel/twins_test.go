@@ -128,6 +128,22 @@ var calls = map[string]call{
 	"Scale":        func(s *kernel.Set, r source) []float64 { return elementwise(r, s.Scale) },
 	"Add":          func(s *kernel.Set, r source) []float64 { return elementwise(r, s.Add) },
 	"Triad":        func(s *kernel.Set, r source) []float64 { return elementwise(r, s.Triad) },
+	"AddFloat32": func(s *kernel.Set, r source) []float64 {
+		n := r.size(0, 150)
+		singles := func() []float32 {
+			x := mem.As[float32](guarded(r.tb, 4*n, r.atEnd))
+			for i := range x {
+				x[i] = float32(r.real())
+			}
+			return x
+		}
+		dst, sums := singles(), make([]float64, n)
+		s.AddFloat32(dst, singles(), singles())
+		for i, x := range dst {
+			sums[i] = float64(x)
+		}
+		return sums
+	},
 	"MaxAbs": func(s *kernel.Set, r source) []float64 {
 		x := r.reals(r.size(0, 150))
 		if len(x) > 0 {

@@ -38,3 +38,10 @@ func maxAbs(x []float64) (largest float64) {
 	}
 	return largest
 }
+
+func addFloat32(dst, x, y []float32) {
+	y = y[:len(dst)]
+	for i, v := range x[:len(dst)] {
+		dst[i] = v + y[i]
+	}
+}
