@@ -222,7 +222,7 @@ func editSystem(t *testing.T, b *browser, address string) {
 
 func runInputFile(t *testing.T, b *browser, s *server) {
 	b.chooseHPL(t, s)
-	b.click(t, "#start summary")
+	b.click(t, "#input summary")
 	b.fill(t, "pasted", strings.Replace(smallInput, "300 411", "300 many", 1))
 	b.click(t, "#start [type=submit]")
 	b.waitForText(t, "#start .notice", "line 6")

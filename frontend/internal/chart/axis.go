@@ -30,8 +30,16 @@ func xAxis(s scale, labelled bool) app.UI {
 }
 
 func axisTitle(c shared.Column) string {
-	if c.Unit == "" {
+	if axisUnit(c) == "" {
 		return c.Label
 	}
 	return c.Label + " (" + c.Unit + ")"
+}
+
+// axisUnit is empty for bytes, whose ticks carry their own units.
+func axisUnit(c shared.Column) string {
+	if c.Unit == byteUnit {
+		return ""
+	}
+	return c.Unit
 }

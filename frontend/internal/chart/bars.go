@@ -1,28 +1,36 @@
 package chart
 
+import "github.com/maxence-charriere/go-app/v10/pkg/app"
+
 // halfBar is half the share of its slot that a bar fills.
 const halfBar = 0.4
 
-// stackedBars draws one bar for each name, with the first series at the bottom.
-func stackedBars(names []string, ys []series) plot {
-	totals := make([]float64, len(names))
-	for _, y := range ys {
-		for i, v := range y.values {
-			totals[i] += height(v)
+// stackedBars draws one bar for each case, with the first series at the bottom.
+func stackedBars(d *data) plot {
+	totals := make([]float64, len(d.names))
+	for _, s := range d.series {
+		for _, at := range s.points {
+			totals[int(at.x)] += height(at.y)
 		}
 	}
-	p := plot{x: named{slots(len(names)), names}, y: roundLinear(extent(totals))}
-	tops := make([]float64, len(names))
-	for n, y := range ys {
+	p := plot{x: named{slots(len(d.names)), d.names}, y: fit(totals, d.y.Unit, false)}
+	tops := make([]float64, len(d.names))
+	for _, s := range d.series {
 		var bars path
-		for i, v := range y.values {
-			slot, bottom := float64(i), tops[i]
-			tops[i] += height(v)
-			bars = bars.box(p.x.share(slot-halfBar), p.x.share(slot+halfBar), p.y.share(bottom), p.y.share(tops[i]))
+		for _, at := range s.points {
+			bottom := tops[int(at.x)]
+			top := bottom + height(at.y)
+			bars = bars.box(p.x.share(at.x-halfBar), p.x.share(at.x+halfBar), p.y.share(bottom), p.y.share(top))
+			tops[int(at.x)] = top
 		}
-		p.marks = append(p.marks, bars.element("bars", n))
+		p.marks = append(p.marks, bars.element("bars", s.style))
 	}
 	return p
+}
+
+// Meter draws one level bar that fills a share of its width, in the colour of a chart's nth series.
+func Meter(share float64, n int) app.UI {
+	return app.Span().Class("meter").Body(stretched(path{}.box(0, min(height(share), 1), 0, 1).element("bars", nthStyle(n))))
 }
 
 func height(v float64) float64 {

@@ -1,38 +1,82 @@
 package chart
 
+import (
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+)
+
 // mostDots is the number of points beyond which their dots would hide the line.
 const mostDots = 40
 
-func lines(x series, ys []series) plot {
-	var all []float64
-	for _, y := range ys {
-		all = append(all, y.values...)
-	}
-	p := plot{x: roundLinear(extent(x.values)), y: roundLinear(extent(all))}
-	for i, y := range ys {
-		line, dots := p.line(x.values, y.values)
-		if len(x.values) > mostDots {
-			dots = nil
+func lines(d *data) plot {
+	var xs, ys []float64
+	for _, s := range d.series {
+		for _, p := range s.points {
+			if p.shows() {
+				xs, ys = append(xs, p.x), append(ys, p.y, p.low, p.high)
+			}
 		}
-		p.marks = append(p.marks, line.element("line", i), dots.element("dots", i))
 	}
+	p := plot{x: fit(xs, d.x.Unit, d.LogX), y: fit(ys, d.y.Unit, d.LogY)}
+	if d.names != nil {
+		p.x = named{slots(len(d.names)), d.names}
+	}
+	var bands, strokes []app.UI
+	for _, s := range d.series {
+		if d.band != "" {
+			bands = append(bands, p.band(s.points).element("band", s.style))
+		}
+		line, dots := p.line(s.points)
+		strokes = append(strokes, line.element("line", s.style), dots.element("dots", s.style))
+	}
+	class := "few"
+	if len(d.series) > Hues {
+		class = "many"
+	}
+	p.marks = []app.UI{svg("g").Class(class).Body(bands...), svg("g").Class(class).Body(strokes...)}
 	return p
 }
 
 // line joins the points, and leaves a gap where one is missing.
-func (p plot) line(xs, ys []float64) (line, dots path) {
-	joined := false
-	for i := range xs {
-		if !finite(xs[i]) || !finite(ys[i]) {
-			joined = false
-			continue
+func (p plot) line(points []point) (line, dots path) {
+	for _, run := range runs(points, point.shows) {
+		line = line.to('M', p.x.share(run[0].x), p.y.share(run[0].y))
+		for _, at := range run {
+			x, y := p.x.share(at.x), p.y.share(at.y)
+			line = line.to('L', x, y)
+			if len(points) <= mostDots || len(run) == 1 {
+				dots = dots.to('M', x, y).to('L', x, y) // the round caps of an empty segment
+			}
 		}
-		x, y := p.x.share(xs[i]), p.y.share(ys[i])
-		if !joined {
-			line = line.to('M', x, y)
-		}
-		line, joined = line.to('L', x, y), true
-		dots = dots.to('M', x, y).to('L', x, y) // the round caps of an empty segment
 	}
 	return line, dots
+}
+
+// band goes out along the highs and back along the lows.
+func (p plot) band(points []point) (band path) {
+	for _, run := range runs(points, point.spreads) {
+		band = band.to('M', p.x.share(run[0].x), p.y.share(run[0].low))
+		for _, at := range run {
+			band = band.to('L', p.x.share(at.x), p.y.share(at.high))
+		}
+		for _, at := range slices.Backward(run) {
+			band = band.to('L', p.x.share(at.x), p.y.share(at.low))
+		}
+	}
+	return band
+}
+
+// runs returns the unbroken stretches of the points that are wanted.
+func runs(points []point, wanted func(point) bool) (runs [][]point) {
+	for start := 0; start < len(points); start++ {
+		end := start
+		for end < len(points) && wanted(points[end]) {
+			end++
+		}
+		if end > start {
+			runs, start = append(runs, points[start:end]), end
+		}
+	}
+	return runs
 }

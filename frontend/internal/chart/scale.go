@@ -17,6 +17,20 @@ type tick struct {
 	label string
 }
 
+// fit returns a scale that covers the finite values.
+func fit(values []float64, unit string, log bool) scale {
+	switch {
+	case log && unit == byteUnit:
+		return roundOctaves(positiveExtent(values))
+	case log:
+		return roundDecades(positiveExtent(values))
+	case unit == byteUnit:
+		return roundBytes(extent(values))
+	default:
+		return roundLinear(extent(values))
+	}
+}
+
 // linear is a scale with a tick at every multiple of step.
 type linear struct{ low, high, step float64 }
 

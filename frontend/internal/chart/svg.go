@@ -9,9 +9,6 @@ import (
 // side is the width and height of the square that marks are drawn in. See [stretched].
 const side = 1000
 
-// seriesStyles is the number of colours and dash patterns in chart.css.
-const seriesStyles = 4
-
 func svg(tag string) app.HTMLElem { return app.Elem(tag).XMLNS("http://www.w3.org/2000/svg") }
 
 // stretched makes the square of marks fill the plot.
@@ -26,8 +23,6 @@ func label(x, y float64, text string) app.HTMLElem {
 
 func percent(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) + "%" }
 
-func seriesClass(i int) string { return "series-" + strconv.Itoa(i%seriesStyles) }
-
 // path is the outline of a whole series, so that a new case changes one attribute and adds no element.
 type path []byte
 
@@ -37,6 +32,6 @@ func (p path) to(command byte, x, y float64) path {
 	return strconv.AppendFloat(append(p, ' '), side*(1-y), 'f', 1, 64)
 }
 
-func (p path) element(class string, series int) app.UI {
-	return svg("path").Class(class, seriesClass(series)).Attr("d", string(p))
+func (p path) element(class string, s style) app.UI {
+	return svg("path").Class(class, s.class()).Attr("d", string(p))
 }

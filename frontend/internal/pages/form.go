@@ -11,12 +11,6 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-var presets = []struct{ name, label, about string }{
-	{shared.Quick, "Quick", "Under a minute: a first look."},
-	{shared.Standard, "Standard", "About ten minutes: steadier figures."},
-	{shared.Full, "Full", "Fills 80% of memory: the best figures, and may take hours."},
-}
-
 // runForm starts a run. Its controls keep their own values, which are read when it is submitted.
 type runForm struct {
 	app.Compo
@@ -41,32 +35,16 @@ func (f *runForm) Render() app.UI {
 		field("Suite", suite.About, app.Select().Name("suite").OnChange(f.choose).Body(app.Range(suites).Slice(func(i int) app.UI {
 			return app.Option().Value(suites[i].Name).Selected(suites[i].Name == suite.Name).Text(suites[i].Title)
 		}))),
-		f.presetField(),
+		&presetField{HasDefaults: suite.HasDefaults, HasInput: f.hasInput},
 		app.Div().Class("pair").Body(
 			field("Ranks", "Processes; one for each core is best.",
 				app.Input().Type("number").Name("ranks").Min(1).Required(true).Value(f.Catalog.Ranks)),
-			field("Transport", "What carries their messages.", choice("transport", f.Catalog.Transports, shared.Auto)),
+			transportField(suite, f.Catalog.Transports),
 		),
 		&suiteFields{Suite: suite, HasInput: &f.hasInput},
+		tickBox("profile", "Profile", "Record every communication call, to show where the time goes.", false),
 		notice("bad", errorText(f.err)),
 		app.Button().Type("submit").Class("primary").Disabled(f.sending).Text("Start run"),
-	)
-}
-
-func (f *runForm) presetField() app.UI {
-	legend := "Preset"
-	if f.hasInput {
-		legend = "Preset (the input file takes its place)"
-	}
-	return app.FieldSet().Class("presets").Disabled(f.hasInput).Body(
-		app.Legend().Text(legend),
-		app.Range(presets).Slice(func(i int) app.UI {
-			return app.Label().Body(
-				app.Input().Type("radio").Name("preset").Value(presets[i].name).Checked(i == 0),
-				app.Strong().Text(presets[i].label),
-				app.Span().Class("about").Text(presets[i].about),
-			)
-		}),
 	)
 }
 
@@ -78,8 +56,8 @@ func (f *runForm) submit(ctx app.Context, e app.Event) {
 	e.PreventDefault()
 	form := ctx.JSSrc()
 	spec := shared.Spec{
-		Suite: f.suite().Name, Transport: formText(form, "transport"), Preset: formText(form, "preset"),
-		Options: changedOptions(form, f.suite()),
+		Suite: f.suite().Name, Transport: chosenTransports(form), Preset: chosenPreset(form),
+		Options: changedOptions(form, f.suite()), Profile: formText(form, "profile") != "",
 	}
 	ranks, _ := strconv.ParseFloat(strings.TrimSpace(formText(form, "ranks")), 64) // the browser has checked it
 	spec.Ranks = int(ranks)
@@ -100,6 +78,14 @@ func (f *runForm) submit(ctx app.Context, e app.Event) {
 
 func field(label, about string, control app.UI) app.UI {
 	return app.Label().Class("field").Body(app.Span().Class("label").Text(label), control, app.Span().Class("about").Text(about))
+}
+
+func tickBox(name, label, about string, ticked bool) app.UI {
+	return app.Label().Class("field switch").Body(
+		app.Input().Type("checkbox").Name("%s", name).Checked(ticked),
+		app.Span().Class("label").Text(label),
+		app.Span().Class("about").Text(about),
+	)
 }
 
 // choice offers an empty value too if the default is none of the choices.

@@ -31,8 +31,19 @@ type suiteFields struct {
 func (s *suiteFields) CompoID() string { return s.Suite.Name }
 
 func (s *suiteFields) Render() app.UI {
+	var usual, detail []app.UI
+	for _, o := range s.Suite.Options {
+		if o.Detail {
+			detail = append(detail, optionField(o))
+		} else {
+			usual = append(usual, optionField(o))
+		}
+	}
 	return app.Div().Class("stack").Body(
-		app.Div().Class("pair").Body(app.Range(s.Suite.Options).Slice(func(i int) app.UI { return optionField(s.Suite.Options[i]) })),
+		app.Div().Class("pair").Body(usual...),
+		app.If(len(detail) > 0, func() app.UI {
+			return app.Details().ID("more-options").Class("more").Body(app.Summary().Text("More options"), app.Div().Class("pair").Body(detail...))
+		}),
 		app.If(s.Suite.InputFile != "", s.inputFields),
 	)
 }
@@ -41,11 +52,7 @@ func optionField(o shared.Option) app.UI {
 	name := optionPrefix + o.Name
 	switch {
 	case o.Switch:
-		return app.Label().Class("field switch").Body(
-			app.Input().Type("checkbox").Name("%s", name).Checked(o.Default == "true"),
-			app.Span().Class("label").Text(o.Label),
-			app.Span().Class("about").Text(o.About),
-		)
+		return tickBox(name, o.Label, o.About, o.Default == "true")
 	case len(o.Choices) > 0:
 		return field(o.Label, o.About, choice(name, o.Choices, o.Default))
 	default:
@@ -54,7 +61,7 @@ func optionField(o shared.Option) app.UI {
 }
 
 func (s *suiteFields) inputFields() app.UI {
-	return app.Details().Class("more").Body(
+	return app.Details().ID("input").Class("more").Body(
 		app.Summary().Text("Use your own "+s.Suite.InputFile),
 		app.Div().Class("stack").Body(
 			field("Pick the file", "", app.Input().Type("file").Name("file").OnChange(s.inputChanged)),

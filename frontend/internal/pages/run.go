@@ -6,13 +6,18 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"github.com/flopdeck/flopdeck/frontend/internal/api"
+	"github.com/flopdeck/flopdeck/frontend/internal/profile"
 	"github.com/flopdeck/flopdeck/frontend/internal/report"
 	"github.com/flopdeck/flopdeck/shared"
 )
+
+// profileDelay lets the ranks' profiles, which arrive one by one, be summed up together.
+const profileDelay = 3 * time.Second
 
 // RunTitle returns the title of a run's page.
 func RunTitle(r *shared.Result) string { return heading(r) + " · flopdeck" }
@@ -34,6 +39,9 @@ type runPage struct {
 	// bar is the context of the progress bar, once that is mounted.
 	bar  *app.Context
 	stop context.CancelFunc
+	// revision rises when the profiles are to be read again, and revisionDue is set while that waits.
+	revision    int
+	revisionDue bool
 }
 
 // CompoID makes a move from one run to another mount a new page.
@@ -83,14 +91,19 @@ func (p *runPage) follow(mounted context.Context, ctx app.Context) {
 }
 
 // receive renders nothing but the progress bar for mere progress, which comes every second
-// while the benchmark needs the cores.
+// while the benchmark needs the cores. Profiles are shown after a delay.
 func (p *runPage) receive(ctx app.Context, events []shared.Event) {
 	apply := func() {
 		for _, e := range events {
 			p.result.Apply(e)
+			if e.Ended != nil {
+				p.revision++
+			} else if e.Profile != nil {
+				p.reviseSoon(ctx)
+			}
 		}
 	}
-	if p.bar == nil || slices.ContainsFunc(events, func(e shared.Event) bool { return e.Progress == nil }) {
+	if p.bar == nil || slices.ContainsFunc(events, func(e shared.Event) bool { return e.Progress == nil && e.Profile == nil }) {
 		ctx.Dispatch(func(app.Context) { apply() })
 		return
 	}
@@ -98,6 +111,13 @@ func (p *runPage) receive(ctx app.Context, events []shared.Event) {
 		apply()
 		ctx.PreventUpdate() // takes back the mark that Dispatch put on the bar's ancestors
 	})
+}
+
+func (p *runPage) reviseSoon(ctx app.Context) {
+	if !p.revisionDue {
+		p.revisionDue = true
+		ctx.After(profileDelay, func(app.Context) { p.revision, p.revisionDue = p.revision+1, false })
+	}
 }
 
 func (p *runPage) cancel(ctx app.Context, _ app.Event) {
@@ -122,14 +142,22 @@ func (p *runPage) Render() app.UI {
 	if p.disconnected {
 		connection = "The connection to the server is lost, so this page may be out of date. Trying again…"
 	}
+	var links []report.Link
+	var profiles app.UI
+	if len(r.Profiles) > 0 {
+		links, profiles = []report.Link{profile.Link}, &profile.View{Result: r, Revision: p.revision}
+	}
 	return layout(
 		p.header(),
 		notice("warn offline", connection),
 		notice("bad", errorText(p.err)),
 		outcome(r),
+		notes(&r.Plan),
 		&progressBar{Result: r, Attach: func(bar app.Context) { p.bar = &bar }},
 		&report.Headlines{Figures: r.Headlines(), Caveats: r.Caveats()},
+		report.Index(&r.Plan, links...),
 		newSystemCard(r, p.owner),
 		report.Groups(&r.Plan),
+		profiles,
 	)
 }

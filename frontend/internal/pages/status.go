@@ -27,6 +27,7 @@ func (p *runPage) header() app.UI {
 		),
 		app.Div().Class("actions").Body(
 			export("Text", "text", "txt"), export("JSON", "json", "json"), export("CSV", "csv", "csv"),
+			app.If(len(r.Profiles) > 0, func() app.UI { return export("IPM XML", "ipm-xml", "ipm.xml") }),
 			app.If(p.owner && !r.Status.Ended(), func() app.UI {
 				return app.Button().ID("cancel").Class("danger").Disabled(p.cancelling).OnClick(p.cancel).Text("Cancel run")
 			}),
@@ -36,7 +37,7 @@ func (p *runPage) header() app.UI {
 
 func runFacts(r *shared.Result) []string {
 	transport := r.Spec.Transport
-	if r.Runtime.Transport != "" {
+	if r.Runtime.Transport != "" && !strings.Contains(transport, ",") {
 		transport = r.Runtime.Transport
 	}
 	facts := []string{date(r.Created), settings(r.Spec.Preset, r.Spec.Ranks, transport)}
@@ -54,6 +55,11 @@ func runFacts(r *shared.Result) []string {
 		facts = append(facts, shared.Bytes(r.Bytes)+" of memory, up to "+shared.Bytes(r.BytesPerRank)+" a rank")
 	}
 	return facts
+}
+
+// notes say what of the request was skipped or changed.
+func notes(plan *shared.Plan) app.UI {
+	return app.Div().ID("notes").Class("stack").Body(app.Range(plan.Notes).Slice(func(i int) app.UI { return notice("busy", plan.Notes[i]) }))
 }
 
 // outcome explains a run that did not simply finish and pass.

@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -46,16 +45,7 @@ func (c *systemCard) Render() app.UI {
 	)
 }
 
-func (c *systemCard) rows() app.UI {
-	return app.Div().Class("rows facts").Body(app.Range(c.Facts).Slice(func(i int) app.UI {
-		f := c.Facts[i]
-		value := app.Span().Class("fact").Text(cmp.Or(f.Value, report.Absent))
-		if f.Value == "" {
-			value = value.Class("absent")
-		}
-		return report.Row(f.Label, value, app.P().Class("about").Text(f.About))
-	}))
-}
+func (c *systemCard) rows() app.UI { return report.Facts(c.Facts) }
 
 func (c *systemCard) form() app.UI {
 	var fields []app.UI

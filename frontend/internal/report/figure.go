@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"github.com/flopdeck/flopdeck/shared"
@@ -41,12 +43,24 @@ func scores(figures []shared.Figure) app.UI {
 func rows(figures []shared.Figure) app.UI {
 	return app.Div().Class("rows").Body(app.Range(figures).Slice(func(i int) app.UI {
 		f := figures[i]
-		return Row(f.Label, Quantity(f), app.P().Class("about").Text(f.About), app.P().Class("spread").Text(spread(f)), badges(f))
+		return row(f.Label, Quantity(f), app.P().Class("about").Text(f.About), app.P().Class("spread").Text(spread(f)), badges(f))
 	}))
 }
 
-// Row is a label and its value, which opens to an explanation by click, touch or key.
-func Row(label string, value app.UI, explanation ...app.UI) app.UI {
+// Facts shows facts as aligned lines.
+func Facts(facts []shared.Fact) app.UI {
+	return app.Div().Class("rows facts").Body(app.Range(facts).Slice(func(i int) app.UI {
+		f := facts[i]
+		value := app.Span().Class("fact").Text(cmp.Or(f.Value, absent))
+		if f.Value == "" {
+			value = value.Class("absent")
+		}
+		return row(f.Label, value, app.P().Class("about").Text(f.About))
+	}))
+}
+
+// row is a label and its value, which opens to an explanation by click, touch or key.
+func row(label string, value app.UI, explanation ...app.UI) app.UI {
 	line := app.Summary().Body(app.Span().Class("label").Text(label), value)
 	return app.Details().Class("row").Body(append([]app.UI{line}, explanation...)...)
 }

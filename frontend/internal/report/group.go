@@ -10,9 +10,14 @@ import (
 
 // Groups returns a card for each group of a plan that has something to show. The folded ones come last.
 func Groups(plan *shared.Plan) app.UI {
-	var cards, folded []app.UI
-	for _, group := range plan.Groups {
-		card := &groupCard{Group: group, Figures: plan.Figures(group.Title)}
+	all := cards(plan)
+	return app.Div().Class("groups").Body(app.Range(all).Slice(func(i int) app.UI { return all[i] }))
+}
+
+func cards(plan *shared.Plan) []*groupCard {
+	var open, folded []*groupCard
+	for n, group := range plan.Groups {
+		card := &groupCard{ID: groupID(n), Group: group, Figures: plan.Figures(group.Title)}
 		for i := range plan.Sections {
 			for _, t := range plan.Sections[i].Tables {
 				if t.Group == group.Title {
@@ -25,15 +30,16 @@ func Groups(plan *shared.Plan) app.UI {
 		case group.Detail:
 			folded = append(folded, card)
 		default:
-			cards = append(cards, card)
+			open = append(open, card)
 		}
 	}
-	return app.Div().Class("groups").Body(append(cards, folded...)...)
+	return append(open, folded...)
 }
 
 // groupCard holds copies of its data, so that go-app renders it again only when they differ.
 type groupCard struct {
 	app.Compo
+	ID      string
 	Group   shared.Group
 	Figures []shared.Figure
 	Tables  []shared.Table
@@ -48,7 +54,7 @@ func (c *groupCard) Render() app.UI {
 	if c.needsFullWidth() {
 		class += " wide"
 	}
-	return app.Section().Class(class).Body(title, about, c.content())
+	return app.Section().ID("%s", c.ID).Class(class).Body(title, about, c.content())
 }
 
 func (c *groupCard) needsFullWidth() bool {

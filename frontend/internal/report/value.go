@@ -10,14 +10,14 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// Absent stands for a value that is not known.
-const Absent = "–"
+// absent stands for a value that is not known.
+const absent = "–"
 
 // format keeps every digit of a count, and four of a measurement.
 func format(v shared.Value) string {
 	switch x := v.Float(); {
 	case v.IsZero():
-		return Absent
+		return absent
 	case !v.IsNumber():
 		return v.String()
 	case x == math.Trunc(x) && math.Abs(x) < 1<<53:

@@ -1,0 +1,105 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// data is what a chart shows of a table.
+type data struct {
+	shared.Chart
+	// x and y give the axes their labels and units.
+	x, y shared.Column
+	// names is set if x is no number. A point's x is then an index into it.
+	names  []string
+	series []series
+	// band says what lies between the points' low and high, if anything does.
+	band string
+}
+
+// series is one line, or one layer of the bars.
+type series struct {
+	// traits tell the series from the others: the values that it was split by, and its column.
+	traits []string
+	name   string
+	style  style
+	points []point
+}
+
+// point holds NaN where a case has nothing to plot.
+type point struct{ x, y, low, high float64 }
+
+// read picks a chart's series from a table, and leaves out those that have nothing to plot.
+func read(t *shared.Table, c shared.Chart) *data {
+	d := &data{Chart: c, x: column(t, c.X), y: column(t, c.Y[0])}
+	xs, lows, highs := d.positions(t), numbers(t, c.Low, c.LogY), numbers(t, c.High, c.LogY)
+	parts := split(t, c.Split)
+	for n, key := range c.Y {
+		ys, title := numbers(t, key, c.LogY), column(t, key).Label
+		for _, part := range parts {
+			s := series{traits: slices.Clone(part.traits)}
+			if len(c.Y) > 1 || len(s.traits) == 0 {
+				s.traits = append(s.traits, title)
+			}
+			s.name = strings.Join(s.traits, ", ")
+			for _, i := range part.rows {
+				p := point{xs[i], ys[i], math.NaN(), math.NaN()}
+				if n == 0 {
+					p.low, p.high = lows[i], highs[i]
+				}
+				if p.spreads() {
+					d.band = column(t, c.Low).Label + " to " + column(t, c.High).Label
+				}
+				s.points = append(s.points, p)
+			}
+			d.series = append(d.series, s)
+		}
+	}
+	assignStyles(d.series) // first, so that a column has one colour in every chart that lists it
+	d.series = slices.DeleteFunc(d.series, func(s series) bool { return !slices.ContainsFunc(s.points, point.shows) })
+	return d
+}
+
+func (p point) shows() bool { return finite(p.x) && finite(p.y) }
+
+func (p point) spreads() bool { return p.shows() && finite(p.low) && finite(p.high) }
+
+// positions returns the x of each case.
+func (d *data) positions(t *shared.Table) []float64 {
+	isText := func(c shared.Case) bool { v := t.Value(c, d.X); return !v.IsNumber() && !v.IsZero() }
+	if d.Kind == shared.Lines && !slices.ContainsFunc(t.Cases, isText) {
+		return numbers(t, d.X, d.LogX)
+	}
+	xs := make([]float64, len(t.Cases))
+	for i, c := range t.Cases {
+		name := t.Value(c, d.X).Digits(4)
+		slot := slices.Index(d.names, name)
+		if slot < 0 || d.Kind == shared.StackedBars {
+			slot, d.names = len(d.names), append(d.names, name)
+		}
+		xs[i] = float64(slot)
+	}
+	return xs
+}
+
+func column(t *shared.Table, key string) shared.Column {
+	if i := slices.IndexFunc(t.Columns, func(c shared.Column) bool { return c.Key == key }); i >= 0 {
+		return t.Columns[i]
+	}
+	return shared.Column{}
+}
+
+// numbers returns a column's values, without the scores of failed cases and what a log axis cannot show.
+func numbers(t *shared.Table, key string, log bool) []float64 {
+	values, score := make([]float64, len(t.Cases)), column(t, key).Better != ""
+	for i, c := range t.Cases {
+		values[i] = t.Value(c, key).Float()
+		if score && c.Verdict == shared.Failed || log && values[i] <= 0 {
+			values[i] = math.NaN()
+		}
+	}
+	return values
+}

@@ -1,0 +1,103 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+)
+
+// shades is the number of shades in chart.css.
+const shades = 8
+
+// mostTitles is the number of cells that a pre-rendered matrix gives a title each.
+const mostTitles = 64 * 64
+
+// Matrix is a square map of values, shaded in proportion to the largest.
+// Its cells take one path for each shade, however many there are.
+type Matrix struct {
+	Size int
+	// Values holds one row after another. The first is drawn at the bottom.
+	Values []float64
+	Unit   string
+	// Row and Column title the axes, and Describe names a cell.
+	Row, Column string
+	Describe    func(row, column int) string
+}
+
+// Draw plots the matrix. Key must differ between matrices that take turns in one place.
+func (m Matrix) Draw(key string) app.UI {
+	axis, most := slots(m.Size), slices.Max(m.Values)
+	return app.Div().Class("chart matrix").Body(
+		app.Div().Class("chart-head").Body(app.Span().Class("axis-title").Text(m.Row), m.legend(most)),
+		app.Div().Class("plot").Body(svg("svg").Attr("role", "img").Body(
+			stretched(m.cells(most)...), yAxis(axis, true), xAxis(axis, true),
+			svg("rect").Class("surface").Attr("width", "100%").Attr("height", "100%").
+				On("pointermove", m.point, app.EventScope(key)).On("pointerdown", m.point, app.EventScope(key)),
+			m.titles(),
+		)),
+		app.Div().Class("axis-title x").Text(m.Column),
+		app.P().Class("readout"),
+	)
+}
+
+func (m Matrix) cells(most float64) []app.UI {
+	var outlines [shades]path
+	width := 1 / float64(m.Size)
+	for i, v := range m.Values {
+		if v > 0 {
+			shade := max(0, int(math.Ceil(shades*v/most))-1)
+			left, bottom := width*float64(i%m.Size), width*float64(i/m.Size)
+			outlines[shade] = outlines[shade].box(left, left+width, bottom, bottom+width)
+		}
+	}
+	marks := make([]app.UI, shades)
+	for shade, outline := range outlines {
+		marks[shade] = shaded(outline, shade)
+	}
+	return marks
+}
+
+func shaded(outline path, shade int) app.UI {
+	return svg("path").Class("cells", "shade-"+strconv.Itoa(shade)).Attr("d", string(outline))
+}
+
+func (m Matrix) legend(most float64) app.UI {
+	steps := make([]app.UI, shades)
+	for shade := range steps {
+		steps[shade] = shaded(path{}.box(float64(shade)/shades, float64(shade+1)/shades, 0, 1), shade)
+	}
+	top := exact(most, m.Unit)
+	if m.Unit == byteUnit {
+		top = byteLabel(most)
+	}
+	return app.Ul().Class("legend").Body(app.Li().Body(app.Span().Text("0"), stretched(steps...), app.Span().Text(top)))
+}
+
+func (m Matrix) reading(row, column int) string {
+	return m.Describe(row, column) + ": " + exact(m.Values[row*m.Size+column], m.Unit)
+}
+
+// titles gives a page without script its values on hover.
+func (m Matrix) titles() app.UI {
+	var cells []app.UI
+	width := 1 / float64(m.Size)
+	for i, v := range m.Values {
+		if row, column := i/m.Size, i%m.Size; app.IsServer && v > 0 && len(cells) < mostTitles {
+			cells = append(cells, svg("rect").Attr("x", percent(width*float64(column))).Attr("y", percent(1-width*float64(row+1))).
+				Attr("width", percent(width)).Attr("height", percent(width)).Body(svg("title").Text(m.reading(row, column))))
+		}
+	}
+	return svg("g").Class("probes").Body(cells...)
+}
+
+// point writes to the readout itself, as rendering the page for each move would be slow.
+func (m Matrix) point(ctx app.Context, e app.Event) {
+	ctx.PreventUpdate()
+	box := ctx.JSSrc().Call("getBoundingClientRect")
+	cell := func(share float64) int { return min(max(int(share*float64(m.Size)), 0), m.Size-1) }
+	column := cell((e.Get("clientX").Float() - box.Get("left").Float()) / box.Get("width").Float())
+	row := cell((box.Get("bottom").Float() - e.Get("clientY").Float()) / box.Get("height").Float())
+	ctx.JSSrc().Call("closest", ".matrix").Call("querySelector", ".readout").Set("textContent", m.reading(row, column))
+}

@@ -1,0 +1,111 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/frontend/internal/chart"
+	"github.com/flopdeck/flopdeck/frontend/internal/report"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// cards shows a snapshot. It renders only for a new one, or when one of its own controls is used.
+type cards struct {
+	app.Compo
+	Shown   *snapshot
+	order   int
+	sizes   sizeView
+	traffic trafficView
+	listed  bool
+}
+
+func (c *cards) Render() app.UI {
+	s := c.Shown
+	return app.Div().Class("groups").Body(
+		app.Section().ID("job").Class("card group wide stack").Body(
+			app.P().Class("notice warn").Text(s.gaps),
+			app.Code().Text(s.command),
+			report.Facts(s.header),
+		),
+		card("regions", "Regions", "Means over the ranks. Regions do not overlap: a benchmark's own row is what its phases leave over.", nil,
+			&report.Sortable{Table: s.regions, By: "share"}),
+		card("shares", "Share of MPI time", "The time inside each call, waiting included, summed over the ranks.", nil, c.shares()),
+		card("events", "Communication Event Statistics",
+			"A row for each call and buffer size, over all ranks and peers. Sizes are rounded down to their three highest bits. Press a heading to sort by it.", nil,
+			&report.Sortable{Table: s.eventTable(), By: "total"}, c.callList()).Class("wide"),
+		card("balance", "Balance by rank", "A rank with little MPI time is often the one that the others wait for.",
+			switcher(&c.order, []string{"By rank", "By MPI time"}), charts(s.balance(c.order > 0))).Class("wide"),
+		card("sizes", "Message Buffer Size Distributions", "How each call's time and count spread over its sizes. A cumulative line includes all smaller sizes.",
+			switcher(&c.sizes, sizeViews), charts(s.distributions(c.sizes))).Class("wide"),
+		card("traffic", "Communication Topology", "Point-to-point sends between ranks, without collectives. Point at a cell for its value.",
+			switcher(&c.traffic, trafficViews), c.trafficMap()),
+		app.Div().Class("group stack").Body(
+			card("counters", "Hardware counters", "Events on each rank's compute thread.", nil, c.counters()),
+			card("hosts", "Memory by host", "The sum of the ranks' peak resident sizes over the whole job.", nil,
+				&report.Sortable{Table: s.hosts, By: "memory"}),
+		),
+	)
+}
+
+func card(id, title, about string, control app.UI, content ...app.UI) app.HTMLSection {
+	head := app.Div().Class("card-head").Body(app.Div().Body(app.H3().Text(title), app.P().Class("about").Text(about)), control)
+	return app.Section().ID("%s", id).Class("card group").Body(append([]app.UI{head}, content...)...)
+}
+
+// switcher has a button for each of a card's views.
+func switcher[View ~int](chosen *View, labels []string) app.UI {
+	return app.Div().Class("switcher").Body(app.Range(labels).Slice(func(i int) app.UI {
+		return app.Button().Disabled(app.IsServer).Aria("pressed", strconv.FormatBool(*chosen == View(i))).Text(labels[i]).
+			OnClick(func(app.Context, app.Event) { *chosen = View(i) })
+	}))
+}
+
+func charts(tables []shared.Table) app.UI {
+	return app.Div().Class("charts").Body(app.Range(tables).Slice(func(i int) app.UI { return chart.Draw(&tables[i], tables[i].Charts[0]) }))
+}
+
+func nothing(why string) app.UI { return app.P().Class("empty").Text(why) }
+
+func (c *cards) shares() app.UI {
+	calls, whole := c.Shown.calls, c.Shown.total.MPI
+	if len(calls) == 0 {
+		return nothing("No rank made a call in this scope.")
+	}
+	return app.Ul().Class("shares").Body(app.Range(calls).Slice(func(i int) app.UI {
+		share := percent(calls[i].Total, whole)
+		return app.Li().Body(
+			app.Span().Text(calls[i].Name), chart.Meter(share/100, min(i, namedCalls)),
+			app.Span().Class("number").Text(fmt.Sprintf("%.2f %%", share)), app.Span().Class("unit").Text(shared.Round(calls[i].Total)+" s"),
+		)
+	}))
+}
+
+// callList makes its rows in the browser only while they are shown.
+func (c *cards) callList() app.UI {
+	list := &c.Shown.longest
+	title := "Call list, by rank and peer: " + shared.Count(list.seen, "row")
+	if len(list.records) < list.seen {
+		title = fmt.Sprintf("Call list, by rank and peer: the %d rows with the most time (the IPM XML has all %d)", len(list.records), list.seen)
+	}
+	return app.Details().ID("calls").Class("more").
+		OnToggle(func(ctx app.Context, _ app.Event) { c.listed = ctx.JSSrc().Get("open").Bool() }).
+		Body(app.Summary().Text(title), app.If(c.listed || app.IsServer, func() app.UI { return &report.Sortable{Table: list.table(), By: "total"} }))
+}
+
+func (c *cards) trafficMap() app.UI {
+	if c.Shown.traffic.sends == 0 {
+		return nothing("No rank sent to another in this scope, except through collectives.")
+	}
+	return c.Shown.traffic.matrix(c.traffic).Draw(fmt.Sprint(c.Shown.key, " ", c.traffic))
+}
+
+func (c *cards) counters() app.UI {
+	table := c.Shown.counterTable()
+	if len(table.Cases) == 0 {
+		return app.P().Class("notice").Text(cmp.Or(c.Shown.uncounted, "Nothing was counted in this scope."))
+	}
+	return app.Div().Body(&report.Sortable{Table: table}, app.P().Class("notice").Text(c.Shown.uncounted))
+}

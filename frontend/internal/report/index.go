@@ -1,0 +1,41 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// fewCards is the number of cards that are found by scrolling as quickly as by an index.
+const fewCards = 5
+
+// Link leads to the element of the page with an ID.
+type Link struct{ ID, Title string }
+
+// Index links to the cards of a plan and to more places. It is empty if there are only a few cards.
+func Index(plan *shared.Plan, more ...Link) app.UI {
+	var links []Link
+	for _, card := range cards(plan) {
+		if !card.Group.Detail {
+			links = append(links, Link{card.ID, card.Group.Title})
+		}
+	}
+	if len(links) <= fewCards && len(more) == 0 {
+		links = nil
+	}
+	links = append(links, more...)
+	return app.Nav().Class("index").Aria("label", "On this page").Body(app.Range(links).Slice(func(i int) app.UI {
+		return app.A().Href("#%s", links[i].ID).OnClick(scrollToTarget).Text(links[i].Title)
+	}))
+}
+
+func groupID(n int) string { return "group-" + strconv.Itoa(n) }
+
+// scrollToTarget is needed because go-app ignores a link to the address that it is at.
+func scrollToTarget(ctx app.Context, _ app.Event) {
+	ctx.PreventUpdate()
+	app.Window().ScrollToID(strings.TrimPrefix(ctx.JSSrc().Get("hash").String(), "#"))
+}
