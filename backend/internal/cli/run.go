@@ -52,6 +52,7 @@ func (a *app) runCommand() *cobra.Command {
 	for _, suite := range catalog.Suites {
 		run.AddCommand(a.suiteCommand(suite, &flags))
 	}
+	acceptIMBArguments(run, catalog)
 	return run
 }
 

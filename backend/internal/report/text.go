@@ -31,6 +31,8 @@ func writeText(w io.Writer, r *shared.Result) error {
 	for i := range r.Sections {
 		s := &r.Sections[i]
 		switch layout := layouts[s.Name]; {
+		case isIMB(s):
+			p.imb(s)
 		case layout != nil:
 			layout(p, s)
 		case s.Done() && hpccBodies[s.Name] == nil && s.Name != constantsSection:

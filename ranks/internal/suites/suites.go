@@ -11,11 +11,12 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/bandwidth"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/gemm"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpcc"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/imb"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
 // whole lists the suites that a plain run goes through.
-var whole = []bench.Suite{hpcc.Suite, gemm.Suite, bandwidth.Short}
+var whole = []bench.Suite{hpcc.Suite, gemm.Suite, imb.Short, bandwidth.Short}
 
 // All returns every suite, in the order in which they are offered.
 func All() []bench.Suite {
@@ -23,7 +24,7 @@ func All() []bench.Suite {
 		Suite: shared.Suite{Name: shared.AllSuites, Title: "All suites", About: "Every suite in turn, sized by the preset."},
 		Plan:  planWhole,
 	}
-	return slices.Concat([]bench.Suite{everything, hpcc.Suite, gemm.Suite, bandwidth.Suite}, hpcc.Parts())
+	return slices.Concat([]bench.Suite{everything, hpcc.Suite, gemm.Suite, imb.Suite, bandwidth.Suite}, hpcc.Parts())
 }
 
 func planWhole(r bench.Request) (all bench.Plan, err error) {
