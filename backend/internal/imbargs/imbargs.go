@@ -82,7 +82,13 @@ func isFlag(word string, known map[string]shared.Option) bool {
 }
 
 func nearest(word string, valid []string) string {
-	distance := func(other string) int { return levenshtein.ComputeDistance(strings.ToLower(word), other) }
+	word = strings.ToLower(word)
+	distance := func(other string) int {
+		if strings.HasPrefix(other, word) { // a word cut short is the likeliest slip
+			return 0
+		}
+		return levenshtein.ComputeDistance(word, other)
+	}
 	return slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
 }
 
