@@ -41,8 +41,10 @@ func choose(options map[string]string) (chosen []*benchmark, notes []string) {
 		return found
 	}
 	asked := lookUp("benchmarks")
-	if len(list(options["benchmarks"])) == 0 {
-		asked = defaults
+	if text, given := options["benchmarks"]; len(list(text)) == 0 {
+		if asked = defaults; given {
+			notes = append(notes, "The list of benchmarks is empty, so the default list runs, as in IMB.")
+		}
 	}
 	asked = slices.Concat(asked, lookUp("include"))
 	excluded := lookUp("exclude")

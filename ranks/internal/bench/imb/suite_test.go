@@ -17,6 +17,7 @@ func TestChoiceOfBenchmarks(t *testing.T) {
 		{"benchmarks=bcast,PINGPONG,Bcast", "Bcast", "", 2},
 		{"include=biband exclude=pingpong,barrier", "PingPing", "", 18},
 		{"benchmarks=Alreduce,Barrier", "Barrier", "the nearest is Allreduce", 1},
+		{"benchmarks=", "PingPong", "is empty", 19},
 		{"benchmarks=Bcast exclude=Bcast", "PingPong", "the default list runs", 19},
 	} {
 		chosen, notes := choose(request(benchtest.Machine(2), c.options).Options)
