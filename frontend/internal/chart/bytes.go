@@ -37,8 +37,8 @@ func (s octaves) ticks() (ticks []tick) {
 type byteSteps struct{ linear }
 
 func roundBytes(low, high float64) byteSteps {
-	step := math.Exp2(math.Round(math.Log2(max(1, (high-low)/(mostByteSteps-1)))))
-	return byteSteps{linear{step * math.Floor(low/step), max(high, step), step}}
+	step := math.Exp2(math.Ceil(math.Log2(max(1, (high-low)/mostByteSteps))))
+	return byteSteps{linear{step * math.Floor(low/step), step * max(1, math.Ceil(high/step)), step}}
 }
 
 func (s byteSteps) ticks() []tick {

@@ -74,7 +74,7 @@ func TestLogAndByteTicks(t *testing.T) {
 		{[]float64{0, 1, 4 << 20}, "B", true, "1 B 32 B 1 KiB 32 KiB 1 MiB"},
 		{[]float64{1000, 5000}, "B", true, "512 B 1 KiB 2 KiB 4 KiB 8 KiB"},
 		{[]float64{8}, "B", true, "8 B 16 B"},
-		{[]float64{1e5, 1.4e6}, "B", false, "0 256 KiB 512 KiB 768 KiB 1 MiB 1.25 MiB"},
+		{[]float64{1e5, 1.3e6}, "B", false, "0 256 KiB 512 KiB 768 KiB 1 MiB 1.25 MiB"},
 		{[]float64{0.3, 4000}, "µs", true, "1 10 100 1000"},
 		{[]float64{3, 40}, "µs", true, "2 5 10 20 50"},
 		{[]float64{1e-7, 1e3}, "s", true, "1e-06 0.0001 0.01 1 100"},

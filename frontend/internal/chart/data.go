@@ -85,11 +85,14 @@ func (d *data) positions(t *shared.Table) []float64 {
 	return xs
 }
 
-func column(t *shared.Table, key string) shared.Column {
+func column(t *shared.Table, key string) (c shared.Column) {
 	if i := slices.IndexFunc(t.Columns, func(c shared.Column) bool { return c.Key == key }); i >= 0 {
-		return t.Columns[i]
+		c = t.Columns[i]
 	}
-	return shared.Column{}
+	if c.Unit == "bytes" {
+		c.Unit = byteUnit
+	}
+	return c
 }
 
 // numbers returns a column's values, without the scores of failed cases and what a log axis cannot show.

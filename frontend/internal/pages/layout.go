@@ -44,11 +44,18 @@ func errorText(err error) string {
 
 func setTitle(title string) { app.Window().Get("document").Set("title", title) }
 
+// longestAcronym is the length beyond which a suite's name is taken for a word.
+const longestAcronym = 6
+
 func suiteName(suite string) string {
-	if suite == shared.AllSuites {
+	switch {
+	case suite == shared.AllSuites:
 		return "All suites"
+	case len(suite) > longestAcronym:
+		return strings.ToUpper(suite[:1]) + suite[1:]
+	default:
+		return strings.ToUpper(suite)
 	}
-	return strings.ToUpper(suite)
 }
 
 func settings(preset string, ranks int, transport string) string {

@@ -9,9 +9,12 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
+// presetPrefix is needed because a radio button without a value would send "on".
+const presetPrefix = "preset-"
+
 // The first is only for a suite that has defaults of its own.
 var presets = []struct{ name, label, about string }{
-	{"", "The original's defaults", "The sizes and repetitions that the original runs with."},
+	{"", "The original's defaults", "Its own sizes and repetitions."},
 	{shared.Quick, "Quick", "Under a minute: a first look."},
 	{shared.Standard, "Standard", "About ten minutes: steadier figures."},
 	{shared.Full, "Full", "Fills 80% of memory: the best figures, and may take hours."},
@@ -37,7 +40,6 @@ func (p *presetField) Render() app.UI {
 		app.Legend().Text(legend),
 		app.Range(offered).Slice(func(i int) app.UI {
 			return app.Label().Body(
-				// A radio button with an empty value would send "on".
 				app.Input().Type("radio").Name("preset").Value(presetPrefix+offered[i].name).Checked(i == 0),
 				app.Strong().Text(offered[i].label),
 				app.Span().Class("about").Text(offered[i].about),
@@ -45,8 +47,6 @@ func (p *presetField) Render() app.UI {
 		}),
 	)
 }
-
-const presetPrefix = "preset-"
 
 func chosenPreset(form app.Value) string {
 	return strings.TrimPrefix(formText(form, "preset"), presetPrefix)

@@ -21,7 +21,7 @@ func transportField(suite shared.Suite, transports []string) app.UI {
 		app.Div().Body(app.Range(transports).Slice(func(i int) app.UI {
 			return app.Label().Body(app.Input().Type("checkbox").Name("transport").Value(transports[i]), app.Span().Text(transports[i]))
 		})),
-		app.Span().Class("about").Text("Tick several to compare them, or none for the fastest."),
+		app.Span().Class("about").Text("Tick several to compare, or none for the fastest."),
 	)
 }
 

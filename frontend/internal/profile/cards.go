@@ -33,6 +33,7 @@ func (c *cards) Render() app.UI {
 		card("regions", "Regions", "Means over the ranks. Regions do not overlap: a benchmark's own row is what its phases leave over.", nil,
 			&report.Sortable{Table: s.regions, By: "share"}),
 		card("shares", "Share of MPI time", "The time inside each call, waiting included, summed over the ranks.", nil, c.shares()),
+		card("counters", "Hardware counters", "Events on each rank's compute thread.", nil, c.counters()).Class("wide"),
 		card("events", "Communication Event Statistics",
 			"A row for each call and buffer size, over all ranks and peers. Sizes are rounded down to their three highest bits. Press a heading to sort by it.", nil,
 			&report.Sortable{Table: s.eventTable(), By: "total"}, c.callList()).Class("wide"),
@@ -42,11 +43,8 @@ func (c *cards) Render() app.UI {
 			switcher(&c.sizes, sizeViews), charts(s.distributions(c.sizes))).Class("wide"),
 		card("traffic", "Communication Topology", "Point-to-point sends between ranks, without collectives. Point at a cell for its value.",
 			switcher(&c.traffic, trafficViews), c.trafficMap()),
-		app.Div().Class("group stack").Body(
-			card("counters", "Hardware counters", "Events on each rank's compute thread.", nil, c.counters()),
-			card("hosts", "Memory by host", "The sum of the ranks' peak resident sizes over the whole job.", nil,
-				&report.Sortable{Table: s.hosts, By: "memory"}),
-		),
+		card("hosts", "Memory by host", "The sum of the ranks' peak resident sizes over the whole job.", nil,
+			&report.Sortable{Table: s.hosts, By: "memory"}),
 	)
 }
 
@@ -77,7 +75,7 @@ func (c *cards) shares() app.UI {
 	return app.Ul().Class("shares").Body(app.Range(calls).Slice(func(i int) app.UI {
 		share := percent(calls[i].Total, whole)
 		return app.Li().Body(
-			app.Span().Text(calls[i].Name), chart.Meter(share/100, min(i, namedCalls)),
+			app.Span().Text(calls[i].Name), chart.Meter(calls[i].Total/calls[0].Total, min(i, namedCalls)),
 			app.Span().Class("number").Text(fmt.Sprintf("%.2f %%", share)), app.Span().Class("unit").Text(shared.Round(calls[i].Total)+" s"),
 		)
 	}))

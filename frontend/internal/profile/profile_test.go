@@ -91,9 +91,9 @@ func TestBalanceFollowsTheOrderAskedFor(t *testing.T) {
 }
 
 func TestSizeDistributions(t *testing.T) {
-	expectRows(t, sum("A").distributions(cumulativeShare)[0], "8|100|25", "896|100|100")
-	expectRows(t, sum("A").distributions(cumulativeValue)[1], "8|1|5", "896|1|8")
-	expectRows(t, sum("A").distributions(valuePerSize)[1], "8|1|5", "896||3")
+	expectRows(t, sum("A").distributions(cumulativeShare)[0], "MPI_Reduce|8|100", "MPI_Send|8|25", "MPI_Send|896|100")
+	expectRows(t, sum("A").distributions(cumulativeValue)[1], "MPI_Reduce|8|1", "MPI_Send|8|5", "MPI_Send|896|8")
+	expectRows(t, sum("A").distributions(valuePerSize)[1], "MPI_Reduce|8|1", "MPI_Send|8|5", "MPI_Send|896|3")
 }
 
 func TestTrafficCountsTheExactBytesOfSendsOnly(t *testing.T) {
@@ -150,6 +150,9 @@ func TestPreRenderedPageSaysWhatIsMissing(t *testing.T) {
 		if !strings.Contains(html, want) {
 			t.Errorf("the page lacks %q", want)
 		}
+	}
+	if options := strings.Count(html, "<option"); options != 1 {
+		t.Errorf("the page shows the whole job, but names %d scopes", options)
 	}
 }
 

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/flopdeck/flopdeck/shared"
@@ -25,44 +26,32 @@ func (s *summary) distributions(view sizeView) []shared.Table {
 	}
 }
 
-// distribution has a row for each size and a column for each call. Size 0 counts towards
-// the cumulative values, though the log axis has no place for it.
+// distribution has a line for each call. Size 0 counts towards the cumulative values,
+// though the log axis has no place for it.
 func (s *summary) distribution(view sizeView, title, unit string, weigh func(*shared.Calls) float64) shared.Table {
-	var sizes []int
-	weights := map[callKind]float64{}
-	for i := range s.events {
-		e := &s.events[i]
-		sizes, weights[callKind{e.Name, e.Bucket}] = append(sizes, e.Bucket), weigh(e)
-	}
-	slices.Sort(sizes)
-	sizes = slices.Compact(sizes)
 	if view == cumulativeShare {
 		unit = "%"
 	}
-	t := shared.Table{Columns: []shared.Column{{Key: "size", Label: "Buffer size", Unit: "B"}}}
-	for _, size := range sizes {
-		t.Cases = append(t.Cases, row(shared.Int(size)))
+	t := shared.Table{
+		Columns: []shared.Column{{Key: "call"}, {Key: "size", Label: "Buffer size", Unit: "B"}, {Key: "value", Unit: unit}},
+		Charts: []shared.Chart{{
+			Kind: shared.Lines, Title: title, X: "size", Y: []string{"value"}, Split: []string{"call"}, LogX: true, LogY: view == valuePerSize,
+		}},
 	}
-	c := shared.Chart{Kind: shared.Lines, Title: title, X: "size", LogX: true, LogY: view == valuePerSize}
-	for i := range s.calls {
-		call := &s.calls[i]
-		t.Columns, c.Y = append(t.Columns, shared.Column{Key: call.Name, Label: call.Name, Unit: unit}), append(c.Y, call.Name)
-		sum, begun := 0.0, false
-		for n, size := range sizes {
-			weight, occurs := weights[callKind{call.Name, size}]
-			sum, begun = sum+weight, begun || occurs && size > 0
-			var v shared.Value
-			switch {
-			case view == valuePerSize && occurs:
-				v = shared.Real(weight)
-			case view == cumulativeValue && begun:
-				v = shared.Real(sum)
-			case view == cumulativeShare && begun:
-				v = shared.Real(percent(sum, weigh(call)))
+	if len(s.calls) == 1 { // a lone line is named after its column
+		t.Columns[2].Label = s.calls[0].Name
+	}
+	events := slices.SortedFunc(slices.Values(s.events), func(a, b shared.Calls) int { return cmp.Compare(a.Bucket, b.Bucket) })
+	for _, call := range s.calls {
+		var sum float64
+		for _, e := range events {
+			if e.Name != call.Name {
+				continue
 			}
-			t.Cases[n].Values = append(t.Cases[n].Values, v)
+			sum += weigh(&e)
+			values := [...]float64{cumulativeShare: percent(sum, weigh(&call)), cumulativeValue: sum, valuePerSize: weigh(&e)}
+			t.Cases = append(t.Cases, row(shared.Text(e.Name), shared.Int(e.Bucket), shared.Real(values[view])))
 		}
 	}
-	t.Charts = []shared.Chart{c}
 	return t
 }

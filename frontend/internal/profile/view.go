@@ -2,7 +2,6 @@ package profile
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -51,12 +50,15 @@ func (v *View) Render() app.UI {
 // head stays in view above the cards, to say which scope they show.
 func (v *View) head() app.UI {
 	all := v.shown.scopes
+	if app.IsServer { // go-app writes selected="false", which a browser takes for selected
+		all = all[:1]
+	}
 	return app.Div().Class("profile-head").Body(
 		app.H2().Text("Profile"),
 		app.Label().Body(
 			app.Span().Class("about").Text("Scope"),
 			app.Select().Name("scope").Disabled(app.IsServer).OnChange(v.choose).Body(app.Range(all).Slice(func(i int) app.UI {
-				return app.Option().Selected(i == slices.Index(all, v.scope)).Text(scopeName(all[i], all))
+				return app.Option().Selected(all[i] == v.scope).Text(scopeName(all[i], all))
 			})),
 		),
 	)
