@@ -126,10 +126,10 @@ func (b *browser) click(t *testing.T, selector string) {
 	b.do(t, chromedp.Click(chromedp.CSS(selector)))
 }
 
-// fill sets a control of a form, and tells the page as typing or choosing would.
+// fill sets a control, and tells the page as typing or choosing would.
 func (b *browser) fill(t *testing.T, name, value string) {
 	t.Helper()
-	selector := fmt.Sprintf("form [name=%q]", name)
+	selector := fmt.Sprintf("main [name=%q]", name)
 	b.waitUntil(t, selector, func() bool { return b.has(selector) })
 	b.do(t, chromedp.SetValue(chromedp.CSS(selector), value))
 }
@@ -166,6 +166,11 @@ func TestBrowser(t *testing.T) {
 			break
 		}
 	}
+	b.expectNoStrays(t, s)
+}
+
+// expectNoStrays checks that the pages asked no other host for anything, and threw nothing.
+func (b *browser) expectNoStrays(t *testing.T, s *server) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, address := range b.addresses {
