@@ -99,6 +99,23 @@ func TestHPCCAgreesWithTheOriginal(t *testing.T) {
 	}
 }
 
+func TestAPlainRunGoesThroughEverySuite(t *testing.T) {
+	report := newUser(t).do("run --np 3")
+	if _, values := summary(report); values["Success"] != "1" {
+		t.Errorf("Success=%s", values["Success"])
+	}
+	for _, line := range []string{
+		"End of HPL section.", "Distributed Gemm: ", "# Benchmarking PingPong ", "# Benchmarking Exchange ", "# Benchmarking Allreduce ", "partner=   0",
+	} {
+		if !strings.Contains(report, line) {
+			t.Errorf("the report lacks %q", line)
+		}
+	}
+	if strings.Contains(report, "task    2 is on") {
+		t.Error("the bandwidth test has an odd rank")
+	}
+}
+
 func TestSixtyFourRanksWorkAndSaySo(t *testing.T) {
 	for _, transport := range transports {
 		for _, suite := range []string{"hpl --n 300 --nb 16", "gemm --m 200 --n 150 --k 64 --algorithm cannon", "randomaccess --n 1024", "fft --n 2^10"} {
@@ -200,6 +217,8 @@ func TestBadUsageIsNamedAndStoresNothing(t *testing.T) {
 		"walk":                                    `unknown command "walk"`,
 		"run linpack":                             `no suite "linpack"`,
 		"run dgemm --size 3":                      "unknown flag: --size",
+		"run bandwidth --rountrips 3":             "the nearest is --roundtrips",
+		"run bandwith":                            "the nearest is bandwidth",
 		"run dgemm --n 1e4":                       "--n must be a whole number",
 		"run dgemm --n 9000000":                   "would fit",
 		"run fft --n 1000":                        "such as 512 or 1024",

@@ -12,11 +12,13 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/ranks"
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 // The exit statuses beside 0.
@@ -60,12 +62,23 @@ func Main(source fs.FS) int {
 		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	}
 	root.PersistentFlags().StringVar(&a.data, "data", "", "folder of the store (default $FLOPDECK_DATA, or flopdeck in $XDG_DATA_HOME)")
+	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.runCommand(), a.serveCommand(), a.listCommand(), a.showCommand())
 	err := root.ExecuteContext(ctx)
 	if _, decided := errors.AsType[exitError](err); err != nil && !decided && ctx.Err() != nil {
 		err = exitError{statusInterrupted, errors.New("interrupted")}
 	}
 	return conclude(err, a.started)
+}
+
+func suggestFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	return fmt.Errorf("%w; the nearest is --%s", err, shared.Nearest(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), names))
 }
 
 func conclude(err error, started bool) int {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -43,17 +44,19 @@ func (v *progressView) printf(format string, args ...any) { _, _ = fmt.Fprintf(v
 func (v *progressView) update(r *shared.Result, e shared.Event) {
 	switch {
 	case e.Planned != nil:
-		v.printf("%s over %s with the %s kernels. Expect about %s, and %s of memory (up to %s a rank).\n",
-			shared.Count(len(r.Ranks), "rank"), r.Runtime.Transport, r.Runtime.Kernel,
-			shared.Duration(max(1, r.Expected())), shared.Bytes(r.Bytes), shared.Bytes(r.BytesPerRank))
+		v.printf("%s over %s with the %s kernels.\nExpect about %s", shared.Count(len(r.Ranks), "rank"), r.Runtime.Transport, r.Runtime.Kernel, shared.Duration(max(1, r.Expected())))
+		if r.Bytes > 0 {
+			v.printf(", and %s of data (up to %s a rank)", shared.Bytes(r.Bytes), shared.Bytes(r.BytesPerRank))
+		}
+		v.printf(".\n")
 		for _, note := range r.Notes {
 			v.printf("%s\n", note)
 		}
 		if v.terminal {
 			v.startBars(r.Expected())
 		}
-	case e.Section != nil && e.Section.Verdict != "":
-		v.printf("  %-24s %-9s %6.1f s\n", e.Section.Name, e.Section.Verdict, e.Section.Finished.Sub(e.Section.Started).Seconds())
+	case e.Section != nil && (e.Section.Verdict != "" || len(e.Section.Tables) > 0):
+		v.printf("  %-24s %-9s %6.1f s\n", e.Section.Name, cmp.Or(e.Section.Verdict, "done"), e.Section.Finished.Sub(e.Section.Started).Seconds())
 	case e.Progress != nil && v.bars != nil:
 		v.latest.Store(e.Progress)
 		v.section.SetCurrent(int64(barSteps * e.Progress.SectionDone))

@@ -37,7 +37,7 @@ func (a *app) runCommand() *cobra.Command {
 			for _, suite := range cmd.Commands() {
 				names = append(names, suite.Name())
 			}
-			return fmt.Errorf("there is no suite %q; there are %s", args[0], strings.Join(names, ", "))
+			return fmt.Errorf("there is no suite %q; the nearest is %s, of %s", args[0], shared.Nearest(args[0], names), strings.Join(names, ", "))
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.run(cmd, flags, shared.Suite{Name: shared.AllSuites})

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -58,7 +56,7 @@ func Parse(args []string, options []shared.Option) (map[string]string, error) {
 		switch {
 		case !ok:
 			dashes := strings.TrimSuffix(flag, name)
-			return nil, fmt.Errorf("there is no flag %s; the nearest is %s%s", flag, dashes, nearest(name, slices.Sorted(maps.Keys(known))))
+			return nil, fmt.Errorf("there is no flag %s; the nearest is %s%s", flag, dashes, shared.Nearest(name, slices.Sorted(maps.Keys(known))))
 		case hasValue:
 		case option.Switch:
 			value = "true"
@@ -79,17 +77,6 @@ func isFlag(word string, known map[string]shared.Option) bool {
 	flag, _, _ := strings.Cut(word, "=")
 	_, ok := known[strings.TrimLeft(flag, "-")]
 	return ok && strings.HasPrefix(word, "-")
-}
-
-func nearest(word string, valid []string) string {
-	word = strings.ToLower(word)
-	distance := func(other string) int {
-		if strings.HasPrefix(other, word) { // a word cut short is the likeliest slip
-			return 0
-		}
-		return levenshtein.ComputeDistance(word, other)
-	}
-	return slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
 }
 
 type values map[string]string
@@ -121,7 +108,7 @@ func (v values) take(option shared.Option, value string) error {
 			choice = synonyms[choice]
 		}
 		if !slices.Contains(choices, choice) {
-			return fmt.Errorf("%q is not one of %s; the nearest is %s", value, strings.Join(choices, ", "), nearest(value, choices))
+			return fmt.Errorf("%q is not one of %s; the nearest is %s", value, strings.Join(choices, ", "), shared.Nearest(value, choices))
 		}
 		value = choice
 	}

@@ -89,9 +89,6 @@ func column(t *shared.Table, key string) (c shared.Column) {
 	if i := slices.IndexFunc(t.Columns, func(c shared.Column) bool { return c.Key == key }); i >= 0 {
 		c = t.Columns[i]
 	}
-	if c.Unit == "bytes" {
-		c.Unit = byteUnit
-	}
 	return c
 }
 

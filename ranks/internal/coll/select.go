@@ -16,16 +16,19 @@ type rule struct {
 const unlimited = math.MaxInt
 
 // preferences holds the rules of each operation. The first that fits decides.
+//
+// The limits are measured for up to 16 ranks and 1 MiB, where shared memory and TCP nearly agree;
+// docs/performance.md has the method. Beyond that, the costs in the algorithms' files decide.
 var preferences = [Operations][]rule{
 	Barrier:       {{unlimited, unlimited, "dissemination"}},
-	Bcast:         {{4, unlimited, "binomial"}, {unlimited, 512 << 10, "binomial"}, {unlimited, unlimited, "scatter-allgather"}},
-	Reduce:        {{unlimited, 128 << 10, "binomial"}, {unlimited, unlimited, "scatter-gather"}},
-	Allreduce:     {{unlimited, 16 << 10, "recursive-doubling"}, {unlimited, 1 << 20, "halving-doubling"}, {unlimited, unlimited, "ring"}},
-	ReduceScatter: {{3, unlimited, "pairwise"}, {unlimited, 16 << 10, "halving"}, {unlimited, unlimited, "pairwise"}},
-	Gather:        {{3, unlimited, "linear"}, {unlimited, 1 << 10, "binomial"}, {unlimited, unlimited, "linear"}},
-	Scatter:       {{3, unlimited, "linear"}, {unlimited, 1 << 10, "binomial"}, {unlimited, unlimited, "linear"}},
-	Allgather:     {{3, unlimited, "ring"}, {unlimited, 16 << 10, "bruck"}, {unlimited, unlimited, "ring"}},
-	Alltoall:      {{7, 32 << 10, "scattered"}, {unlimited, 256, "bruck"}, {unlimited, 32 << 10, "scattered"}, {unlimited, unlimited, "pairwise"}},
+	Bcast:         {{4, unlimited, "binomial"}, {unlimited, 1 << 20, "binomial"}, {unlimited, unlimited, "scatter-allgather"}},
+	Reduce:        {{unlimited, 1 << 20, "binomial"}, {unlimited, unlimited, "scatter-gather"}},
+	Allreduce:     {{unlimited, 128 << 10, "recursive-doubling"}, {unlimited, 1 << 20, "halving-doubling"}, {unlimited, unlimited, "ring"}},
+	ReduceScatter: {{3, unlimited, "pairwise"}, {unlimited, 32 << 10, "halving"}, {unlimited, unlimited, "pairwise"}},
+	Gather:        {{16, unlimited, "linear"}, {unlimited, 1 << 10, "binomial"}, {unlimited, unlimited, "linear"}},
+	Scatter:       {{16, unlimited, "linear"}, {unlimited, 1 << 10, "binomial"}, {unlimited, unlimited, "linear"}},
+	Allgather:     {{3, unlimited, "ring"}, {unlimited, 32 << 10, "bruck"}, {unlimited, unlimited, "ring"}},
+	Alltoall:      {{7, 1 << 20, "scattered"}, {unlimited, 2 << 10, "bruck"}, {unlimited, 1 << 20, "scattered"}, {unlimited, unlimited, "pairwise"}},
 	Alltoallv:     {{unlimited, unlimited, "scattered"}},
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
+	"github.com/flopdeck/flopdeck/ranks/internal/lcg"
 	"github.com/flopdeck/flopdeck/ranks/internal/lu"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 	"github.com/flopdeck/flopdeck/shared"
@@ -79,4 +81,33 @@ func TestWidePanels(t *testing.T) {
 				lu.Options{N: 1101, NB: 520, PFact: 2, RFact: 1, NBMin: 4, NDiv: 2, Bcast: 1, Depth: 1, Swap: 1})
 		})
 	}
+}
+
+// The difference between the two rates is what profiling costs HPL. They alternate, so that both meet the same noise.
+func BenchmarkSolve(b *testing.B) {
+	const n = 3000
+	best := map[bool]float64{}
+	for i := range 2 * b.N {
+		profiled, setup := i%2 == 1, commtest.Fastest()
+		setup.Spin = true
+		setup.Run(b, 2, func(c *comm.Comm) {
+			var arena mem.Arena
+			defer arena.Release()
+			s := lu.New(&arena, kernel.Best(), dist.NewGrid(c, shared.Grid{P: 1, Q: 2}, c.Rank(), false),
+				lu.Options{N: n, NB: 128, PFact: 2, RFact: 1, NBMin: 4, NDiv: 2, Bcast: 1, Depth: 1})
+			lcg.Fill(s.A.Data, -1, 1, uint64(c.Rank()))
+			if profiled {
+				c.Monitor().StartProfile()
+				c.Benchmark("HPL")
+			}
+			c.Barrier()
+			start := time.Now()
+			s.Solve()
+			if c.Barrier(); c.Rank() == 0 {
+				best[profiled] = max(best[profiled], 2.0/3*n*n*n/float64(time.Since(start)))
+			}
+		})
+	}
+	b.ReportMetric(best[false], "GFlop/s")
+	b.ReportMetric(best[true], "profiled-GFlop/s")
 }

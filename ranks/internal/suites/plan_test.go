@@ -53,7 +53,7 @@ func TestQuickKeepsItsBudgetOnTwoCores(t *testing.T) {
 
 func TestPlansDescribeAllThatTheyShow(t *testing.T) {
 	for _, suite := range suites.All() {
-		for _, ranks := range []int{1, 6} {
+		for _, ranks := range []int{2, 6} {
 			plan, seen := planPreset(t, suite.Name, shared.Quick, benchtest.Machine(ranks)), map[string]bool{}
 			described := func(key, label, about, group string) {
 				listed := slices.ContainsFunc(plan.Groups, func(g shared.Group) bool { return g.Title == group && g.About != "" })

@@ -105,7 +105,6 @@ func (w *worker) work() (err error) {
 	if err != nil {
 		return err
 	}
-	w.startProfile()
 	env, err := w.connect(p2p.Options{Spin: ownCPU})
 	if err != nil {
 		return err
@@ -120,6 +119,7 @@ func (w *worker) work() (err error) {
 	if err := w.publish(shared.Event{Planned: describe(plan, env, places)}); err != nil {
 		return err
 	}
+	w.startProfile() // only now, or the calibration would fill the traffic map of a short run
 	for i, step := range plan.Steps {
 		time.Sleep(w.pause(i))
 		if mem.OnHeap {

@@ -6,19 +6,12 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 // list splits a value at commas and spaces.
 func list(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-}
-
-func nearest(name string, valid []string) string {
-	distance := func(other string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(other))
-	}
-	return slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
 }
 
 // choose returns the benchmarks that the options ask for, and notes on the names that it skipped.
@@ -35,7 +28,7 @@ func choose(options map[string]string) (chosen []*benchmark, notes []string) {
 			if i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
 				found = append(found, catalog[i])
 			} else {
-				notes = append(notes, fmt.Sprintf("There is no benchmark %q, so that name is skipped; the nearest is %s.", name, nearest(name, names)))
+				notes = append(notes, fmt.Sprintf("There is no benchmark %q, so that name is skipped; the nearest is %s.", name, shared.Nearest(name, names)))
 			}
 		}
 		return found

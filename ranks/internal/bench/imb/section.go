@@ -40,8 +40,8 @@ func (s sweep) section(expected float64, leads bool) shared.Section {
 	detail := func(key, label, unit, about string, value shared.Value) {
 		figures.Add(s.sectionName()+"_"+key, label, unit, about, bench.Detail, bench.Is(value))
 	}
-	detail("MinBytes", "Smallest size", "bytes", "The smallest size that was planned.", shared.Int(slices.Min(s.lengthsAsked())))
-	detail("MaxBytes", "Largest size", "bytes", "The largest size that was planned.", shared.Int(slices.Max(s.lengthsAsked())))
+	detail("MinBytes", "Smallest size", "B", "The smallest size that was planned.", shared.Int(slices.Min(s.lengthsAsked())))
+	detail("MaxBytes", "Largest size", "B", "The largest size that was planned.", shared.Int(slices.Max(s.lengthsAsked())))
 	if s.isMapped() {
 		detail("RankOrder", "Rank order", "", "The order in which -map has the ranks take part.", shared.Text(strings.Trim(fmt.Sprint(s.order()), "[]")))
 		detail("MapColumns", "Map columns", "", "The ranks in one row of -map.", shared.Int(s.mapColumns))
@@ -67,7 +67,7 @@ func (s sweep) declareScores(figures *bench.Figures, transport, processes int, l
 	if s.factor > 0 {
 		figures.Add(s.scoreKey("Bandwidth", transport), fmt.Sprintf(label, "peak bandwidth"), "MB/s",
 			"The highest throughput of any size"+where, bench.Higher, headline)
-		figures.Add(s.scoreKey("HalfSize", transport), fmt.Sprintf(label, "half-bandwidth size"), "bytes",
+		figures.Add(s.scoreKey("HalfSize", transport), fmt.Sprintf(label, "half-bandwidth size"), "B",
 			"The smallest size that reached half of the peak bandwidth"+where, bench.Lower)
 	}
 }
@@ -83,7 +83,7 @@ func (s sweep) columns() (columns []shared.Column) {
 	add(true, shared.Column{Key: "processes", Label: "Processes"})
 	add(s.multi != oneGroup, shared.Column{Key: "groups", Label: "Groups at once"})
 	add(s.multi == groupsApart, shared.Column{Key: "group", Label: "Group"})
-	add(s.kind != barrier, shared.Column{Key: "bytes", Label: "Size", Unit: "bytes"})
+	add(s.kind != barrier, shared.Column{Key: "bytes", Label: "Size", Unit: "B"})
 	add(true, shared.Column{Key: "repetitions", Label: "Repetitions"})
 	for _, key := range []string{"t_min", "t_max", "t_avg"} {
 		add(true, shared.Column{Key: key, Label: key, Unit: "µs", Better: shared.Lower})

@@ -177,10 +177,10 @@ func (p *parser) algorithms() (forced [coll.Operations]string) {
 		case !paired:
 			p.failf("algorithm", "has the form operation=algorithm, as in allreduce=ring, not %q", choice)
 		case op < 0:
-			p.failf("algorithm", "knows no operation %q; the nearest is %s", name, nearest(name, operations))
+			p.failf("algorithm", "knows no operation %q; the nearest is %s", name, shared.Nearest(name, operations))
 		case !slices.Contains(coll.Operation(op).Algorithms(), algorithm):
 			all := coll.Operation(op).Algorithms()
-			p.failf("algorithm", "knows no %q for %s; the nearest is %s, of %s", algorithm, name, nearest(algorithm, all), strings.Join(all, ", "))
+			p.failf("algorithm", "knows no %q for %s; the nearest is %s, of %s", algorithm, name, shared.Nearest(algorithm, all), strings.Join(all, ", "))
 		default:
 			forced[op] = algorithm
 		}
