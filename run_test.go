@@ -218,7 +218,7 @@ func TestBadUsageIsNamedAndStoresNothing(t *testing.T) {
 		"run linpack":                             `no suite "linpack"`,
 		"run dgemm --size 3":                      "unknown flag: --size",
 		"run bandwidth --rountrips 3":             "the nearest is --roundtrips",
-		"run bandwith":                            "the nearest is bandwidth",
+		"run bandwdth":                            "the nearest is bandwidth",
 		"run dgemm --n 1e4":                       "--n must be a whole number",
 		"run dgemm --n 9000000":                   "would fit",
 		"run fft --n 1000":                        "such as 512 or 1024",
