@@ -20,6 +20,9 @@ func openCounters(events []event) counters {
 			Bits:        unix.PerfBitExcludeKernel | unix.PerfBitExcludeHv,
 			Read_format: unix.PERF_FORMAT_GROUP | unix.PERF_FORMAT_TOTAL_TIME_ENABLED | unix.PERF_FORMAT_TOTAL_TIME_RUNNING,
 		}
+		if c.leader < 0 {
+			attributes.Bits |= unix.PerfBitDisabled // an event that joins a running group would start late
+		}
 		fd, err := unix.PerfEventOpen(&attributes, 0, -1, c.leader, unix.PERF_FLAG_FD_CLOEXEC)
 		if err != nil {
 			refusal = err
@@ -29,8 +32,13 @@ func openCounters(events []event) counters {
 			c.leader = fd
 		}
 	}
+	if c.leader >= 0 {
+		if refusal = unix.IoctlSetInt(c.leader, unix.PERF_EVENT_IOC_ENABLE, 0); refusal == nil {
+			return c
+		}
+		c = counters{leader: -1}
+	}
 	switch {
-	case c.leader >= 0:
 	case errors.Is(refusal, unix.EACCES), errors.Is(refusal, unix.EPERM):
 		c.missing = "The kernel forbids hardware counters; kernel.perf_event_paranoid must be 2 or less, and a container must allow perf_event_open."
 	case errors.Is(refusal, unix.ENOENT), errors.Is(refusal, unix.ENODEV), errors.Is(refusal, unix.EOPNOTSUPP):
