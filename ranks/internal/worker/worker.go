@@ -151,12 +151,12 @@ func (w *worker) connect(options p2p.Options) (bench.Env, error) {
 	return env, nil
 }
 
-// pause returns the rest before a step. A browser takes a core for a moment to draw the plan or a
-// finished section, and the next test must not be timed meanwhile.
+// pause returns the rest before a step. The owner takes a core for a moment to store the plan or a
+// finished section, and a browser to draw it. The next test must not be timed meanwhile.
 func (w *worker) pause(step int) time.Duration {
 	switch {
 	case !w.Job.Watched:
-		return 0
+		return 40 * time.Millisecond
 	case step == 0:
 		return 1500 * time.Millisecond
 	default:
