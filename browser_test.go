@@ -120,10 +120,13 @@ func (b *browser) open(t *testing.T, address string) {
 	b.waitUntil(t, "the wasm", func() bool { return b.has("main") && !b.has("#app-wasm-loader") })
 }
 
+// click goes by the element and not by its position, which a redraw can move before the click lands.
 func (b *browser) click(t *testing.T, selector string) {
 	t.Helper()
-	b.waitUntil(t, selector, func() bool { return b.has(selector) })
-	b.do(t, chromedp.Click(chromedp.CSS(selector)))
+	b.waitUntil(t, selector+" to be usable", func() bool {
+		return b.eval(`(e => String(!!e?.checkVisibility() && !e.disabled))(document.querySelector(%q))`, selector) == "true"
+	})
+	b.eval(`(e => { e.focus(); e.click(); return "" })(document.querySelector(%q))`, selector)
 }
 
 // fill sets a control, and tells the page as typing or choosing would.
