@@ -5,6 +5,8 @@
 package bench
 
 import (
+	"time"
+
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -68,6 +70,13 @@ func Verdict(passed bool) shared.Verdict {
 		return shared.Passed
 	}
 	return shared.Failed
+}
+
+// Timed returns the seconds that f takes. They are never 0, even on a coarse clock, since rates divide by them.
+func Timed(f func()) float64 {
+	start := time.Now()
+	f()
+	return max(time.Since(start).Seconds(), 1e-9)
 }
 
 // Largest returns the largest n up to limit for which fits holds, or 0. fits must not hold again once it has failed.

@@ -31,20 +31,14 @@ func (r Rates) FlopsPerCycle() int {
 	return 1 << int(max(0, math.Ceil(math.Log2(r.Flops/r.Hertz/1.2))))
 }
 
-func seconds(f func()) float64 {
-	start := time.Now()
-	f()
-	return max(time.Since(start).Seconds(), 1e-9)
-}
-
 func calibrateCore(arena *mem.Arena, set *kernel.Set) (flops, hertz float64) {
 	const n, steps = 384, 1 << 17
 	link := 1
 	e, a, c := blas.NewEngine(arena, set, n), blas.New(arena, n, n), blas.New(arena, n, n)
 	lcg.Fill(a.Data, 0, 1, 1)
 	for start := time.Now(); time.Since(start) < 60*time.Millisecond; {
-		flops = max(flops, 2*n*n*n/seconds(func() { e.Gemm(1, a, a, 0, c) }))
-		hertz = max(hertz, chainLength*steps/seconds(func() { link = chain(link, steps) }))
+		flops = max(flops, 2*n*n*n/Timed(func() { e.Gemm(1, a, a, 0, c) }))
+		hertz = max(hertz, chainLength*steps/Timed(func() { link = chain(link, steps) }))
 	}
 	return flops, hertz
 }
@@ -72,8 +66,8 @@ func chain(y, steps int) int {
 func calibrateMemory(arena *mem.Arena, set *kernel.Set) (traffic, fresh float64) {
 	const n, piece = 4 << 20, 1 << 16
 	var x []float64
-	fresh = 8 * n / seconds(func() { x = mem.Make[float64](arena, n) })
-	traffic = 16 * n / seconds(func() {
+	fresh = 8 * n / Timed(func() { x = mem.Make[float64](arena, n) })
+	traffic = 16 * n / Timed(func() {
 		for i := 0; i < n; i += piece {
 			set.Copy(x[i:i+piece], 0, x[(i+n/2)%n:], nil, true)
 		}
@@ -87,7 +81,7 @@ func calibrateRing(world *comm.Comm, arena *mem.Arena) (latency, bandwidth float
 	next, previous := (world.Rank()+1)%world.Size(), (world.Rank()+world.Size()-1)%world.Size()
 	pass := func(size, rounds int) float64 {
 		world.Barrier()
-		return seconds(func() {
+		return Timed(func() {
 			for range rounds {
 				comm.Sendrecv(world, out[:size], next, in[:size], previous, 0)
 			}

@@ -28,6 +28,7 @@ func All() []bench.Suite {
 }
 
 func planWhole(r bench.Request) (all bench.Plan, err error) {
+	all.ByPreset = true
 	for _, suite := range whole {
 		p, err := suite.Plan(r)
 		if err != nil {
@@ -35,7 +36,7 @@ func planWhole(r bench.Request) (all bench.Plan, err error) {
 		}
 		all.Steps, all.Groups = append(all.Steps, p.Steps...), append(all.Groups, p.Groups...)
 		all.Notes = append(all.Notes, p.Notes...)
-		if all.ByPreset = true; p.HPL != nil {
+		if p.HPL != nil {
 			all.HPL = p.HPL
 		}
 	}

@@ -12,12 +12,6 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-func timed(f func()) float64 {
-	start := time.Now()
-	f()
-	return time.Since(start).Seconds()
-}
-
 // run goes through the steps of Elemental's example. Rank 0's clock counts.
 func (p problem) run(e *bench.Env) {
 	grid := dist.NewGrid(e.World, p.grid, e.World.Rank(), true)
@@ -43,7 +37,7 @@ func (p problem) run(e *bench.Env) {
 		check = newChecker(a, b)
 		residual = p.sequential(e, engine, a, b, check)
 	}
-	e.SetReal("Gemm_RootWait", timed(all.Barrier))
+	e.SetReal("Gemm_RootWait", bench.Timed(all.Barrier))
 	all.Phase("spread")
 	a, copyA := populate(&wholes, a)
 	b, copyB := populate(&wholes, b)
@@ -56,7 +50,7 @@ func (p problem) run(e *bench.Env) {
 		C: dist.New[dist.MC, dist.MR](e.Arena, grid, p.m, p.n),
 	}
 	all.Barrier()
-	e.SetReal("Gemm_Spread", timed(func() {
+	e.SetReal("Gemm_Spread", bench.Timed(func() {
 		product.Mover.Spread(product.A, dist.OnRoot(grid, p.m, p.k, a))
 		product.Mover.Spread(product.B, dist.OnRoot(grid, p.k, p.n, b))
 		product.C.Local.Zero()
@@ -70,7 +64,7 @@ func (p problem) run(e *bench.Env) {
 
 	c := dist.New[dist.Circ, dist.Circ](&wholes, grid, p.m, p.n)
 	all.Barrier()
-	e.SetReal("Gemm_Gather", timed(func() {
+	e.SetReal("Gemm_Gather", bench.Timed(func() {
 		product.Mover.Collect(c, product.C)
 		all.Barrier()
 	}))
@@ -87,7 +81,7 @@ func (p problem) sequential(e *bench.Env, engine *blas.Engine, a, b blas.Matrix,
 	var arena mem.Arena
 	defer arena.Release()
 	c := blas.New(&arena, p.m, p.n)
-	seconds := timed(func() { engine.Gemm(1, a, b, 0, c) })
+	seconds := bench.Timed(func() { engine.Gemm(1, a, b, 0, c) })
 	e.SetReal("Gemm_SequentialTime", seconds)
 	e.SetReal("Gemm_SequentialGflops", p.flops()/seconds/1e9)
 	return check.residual(c)
@@ -101,7 +95,7 @@ func populate(arena *mem.Arena, original blas.Matrix) (duplicate blas.Matrix, se
 	duplicate.Data = mem.Untouched[float64](arena, len(original.Data))
 	for i := 0; i < len(original.Data); i += piece {
 		part := original.Data[i:min(i+piece, len(original.Data))]
-		seconds += timed(func() { copy(duplicate.Data[i:], part) })
+		seconds += bench.Timed(func() { copy(duplicate.Data[i:], part) })
 		mem.Discard(part)
 	}
 	return duplicate, seconds
@@ -129,7 +123,7 @@ func (p problem) distributed(e *bench.Env, product *summa.Product) {
 	}
 	multiply := product.Prepare(e.Arena, p.variant)
 	all.Barrier()
-	seconds := timed(func() {
+	seconds := bench.Timed(func() {
 		product.C.Local.Zero() // beta is 0
 		lap = time.Now()
 		multiply()
