@@ -10,6 +10,7 @@
 package p2p
 
 import (
+	"sync"
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/transport"
@@ -54,12 +55,19 @@ type Engine struct {
 	requests   []*Request // by ID
 	idle       *Request
 	spareEarly [bufferClasses]*earlyMessage
+
+	moves uint64 // the polls that moved something
+	// While asleep is set, nothing changes, and whoever holds resting may read the engine.
+	resting sync.Mutex
+	asleep  bool
 }
 
 type peer struct {
 	rank   int
 	link   transport.Link
 	direct transport.DirectLink
+
+	sent, received uint32 // frames
 
 	credit int // what we may still send eagerly
 	owed   int // credit that the peer has earned back
@@ -122,6 +130,9 @@ func (e *Engine) Progress() bool {
 	if len(e.backlog) > 0 {
 		moved = e.flushBacklog() || moved
 	}
+	if moved {
+		e.moves++
+	}
 	return moved
 }
 
@@ -157,7 +168,7 @@ func (i *Idler) Step(e *Engine) {
 			return
 		}
 	}
-	must(e.transport.Wait())
+	e.sleep()
 }
 
 func must(err error) {

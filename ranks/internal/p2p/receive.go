@@ -103,6 +103,7 @@ func (s *sink) Deliver(source int, h transport.Header, payload []byte) {
 	e := (*Engine)(s)
 	p := &e.peers[source]
 	p.credit += int(h.Credit)
+	p.received++
 	switch h.Kind {
 	case eagerFrame, offerFrame:
 		r := p.arriving

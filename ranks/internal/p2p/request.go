@@ -21,6 +21,7 @@ type Request struct {
 	done   bool
 	buffer []byte
 	moved  int // bytes of a long message so far
+	dest   int // of a send, and Any for a receive
 
 	// What a receive asks for, and then what it got.
 	context     uint32
@@ -49,7 +50,7 @@ func (e *Engine) newRequest(buffer []byte) *Request {
 		r = e.growRequests()
 	}
 	e.idle, r.next = r.next, nil
-	r.done, r.buffer, r.moved = false, buffer, 0
+	r.done, r.buffer, r.moved, r.dest = false, buffer, 0, Any
 	return r
 }
 
@@ -57,7 +58,7 @@ func (e *Engine) growRequests() *Request {
 	batch := make([]Request, max(len(e.requests), 1024))
 	for i := range batch {
 		r := &batch[i]
-		r.id, r.next, e.idle = int32(len(e.requests)), e.idle, r
+		r.id, r.done, r.next, e.idle = int32(len(e.requests)), true, e.idle, r
 		e.requests = append(e.requests, r)
 	}
 	return e.idle

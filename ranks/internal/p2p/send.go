@@ -10,7 +10,7 @@ import (
 // Isend starts to send a message. The buffer must not change until the request is done.
 func (e *Engine) Isend(buffer []byte, dest, tag int, context uint32) *Request {
 	r, p := e.newRequest(buffer), &e.peers[dest]
-	r.source, r.tag, r.length = Any, Any, len(buffer)
+	r.dest, r.source, r.tag, r.length = dest, Any, Any, len(buffer)
 	r.header = transport.Header{Kind: eagerFrame, Context: context, Tag: int32(tag)}
 	if len(buffer) <= e.eagerLimit && cost(len(buffer)) <= p.credit {
 		p.credit -= cost(len(buffer))
@@ -53,6 +53,7 @@ func (e *Engine) post(p *peer, r *Request) {
 func (e *Engine) transmit(p *peer, r *Request) bool {
 	if p.refused == nil {
 		r.header.Credit, p.owed = uint32(p.owed), 0
+		p.sent++
 	}
 	sent, err := p.link.Send(r.header, r.payload)
 	must(err)
