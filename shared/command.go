@@ -18,6 +18,9 @@ func (s Spec) Command() string {
 	if s.Transport != "" {
 		words = append(words, "--transport", shellWord(s.Transport))
 	}
+	if s.Interface != "" {
+		words = append(words, "--iface", shellWord(s.Interface))
+	}
 	if s.Threads > 1 {
 		words = append(words, "--threads", strconv.Itoa(s.Threads))
 	}

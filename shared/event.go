@@ -19,6 +19,7 @@ type Event struct {
 	Imported *Result `json:"imported,omitempty"`
 	// Started means that the run has left the queue.
 	Started  bool      `json:"started,omitempty"`
+	Joined   *Joining  `json:"joined,omitempty"`
 	Planned  *Plan     `json:"planned,omitempty"`
 	Progress *Progress `json:"progress,omitempty"`
 	Cases    *NewCases `json:"cases,omitempty"`
@@ -83,6 +84,8 @@ func (r *Result) Apply(e Event) {
 		r.Label = *e.Labelled
 	case e.Started:
 		r.Status, r.Started = Running, e.Time
+	case e.Joined != nil:
+		r.join(e.Joined)
 	case e.Planned != nil:
 		r.Plan = *e.Planned
 		r.Sections = slices.Clone(r.Sections)

@@ -12,6 +12,7 @@ import (
 func (r *Result) Facts() []Fact {
 	s, rt := &r.System, &r.Runtime
 	ghz, flops := r.clock()
+	memory := r.total(func(s *System) int { return s.Memory })
 	threads, kernel := count(max(1, r.Spec.Threads)), known(rt.Kernel != "", "%s kernel%s", rt.Kernel, known(r.Spec.Kernel != "", " (forced)"))
 	detected := func(label, value, about string) Fact {
 		return Fact{Key: label, Label: label, Value: value, About: about}
@@ -33,7 +34,7 @@ func (r *Result) Facts() []Fact {
 		editable("manufacturer", "System Manufacturer", s.Manufacturer, "Who built the system."),
 		editable("name", "System Name", cmp.Or(s.Product, s.Host), "The system's model or name."),
 		editable("interconnectManufacturer", "Interconnect Manufacturer", "", "Who built the network."),
-		editable("interconnect", "Interconnect Type", known(rt.Transport != "", "none: one host"), "The network between the hosts."),
+		editable("interconnect", "Interconnect Type", known(rt.Transport != "", "%s", r.interconnect()), "The network between the hosts."),
 		detected("Host", s.Host, "The machine that started the run."),
 		detected("Operating System", fmt.Sprintf("%s, kernel %s, %s", s.OS, s.OSKernel, s.Architecture), "Distribution, kernel and architecture."),
 		detected("MPI", ours("communicator", s.Version), "No MPI library is used: flopdeck passes its own messages."),
@@ -48,7 +49,7 @@ func (r *Result) Facts() []Fact {
 		numeric("speed", "Processor Speed", known(ghz > 0, "%g GHz", ghz), "GHz",
 			"The highest clock: what the system reports or what one busy core was measured at."),
 		detected("Caches", caches(s.Caches), "The data caches that one core reaches."),
-		detected("Total Processors", count(s.Cores), "The physical cores of the system."),
+		detected("Total Processors", count(r.total(func(s *System) int { return s.Cores })), "The physical cores of the system."),
 		numeric("processors", "Processors Entered", cmp.Or(s.Entered["processors"], count(rt.Cores)), "cores", "The cores used, as the owner counts them."),
 		detected("Processors determined", count(rt.Cores), "The physical cores that the ranks occupied."),
 		detected("Cores per chip", count(s.Cores/max(s.Chips, 1)), "The physical cores in one socket."),
@@ -61,7 +62,7 @@ func (r *Result) Facts() []Fact {
 		detected("Theoretical peak", known(r.Peak() > 0, "%s GFlop/s = %s × %g GHz × %g flops per cycle",
 			Round(r.Peak()), Count(rt.Cores, "core"), ghz, flops), "What the cores that were used could reach if they never waited."),
 		detected("Efficiency", known(r.Efficiency() > 0, "%.1f%% of peak", 100*r.Efficiency()), "HPL's rate against the peak of the cores in its grid."),
-		detected("Total memory", known(s.Memory > 0, "%s", Bytes(s.Memory))+known(rt.UsableMemory > 0, " (%s usable)", Bytes(rt.UsableMemory)),
+		detected("Total memory", known(memory > 0, "%s", Bytes(memory))+known(rt.UsableMemory > 0, " (%s usable)", Bytes(rt.UsableMemory)),
 			"Installed memory, and how much was free within the limits of this process."),
 	}
 	if r.FromText() {

@@ -44,6 +44,9 @@ type Result struct {
 	Label   Label     `json:"label,omitzero"`
 	// Origin is nil for a run that was made with this store.
 	Origin *Origin `json:"origin,omitempty"`
+	// Route says how the ranks were started, and Nodes on which hosts, in the order of their first ranks.
+	Route string `json:"route,omitempty"`
+	Nodes []Node `json:"nodes,omitempty"`
 	Plan
 	Progress Progress `json:"progress,omitzero"`
 	// Profiles holds the latest profile of each rank that has sent one, by rising rank.

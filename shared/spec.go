@@ -14,6 +14,8 @@ type Spec struct {
 	Repeat int `json:"repeat,omitempty"`
 	// Transport is one name or, for a suite that compares them, several with commas between.
 	Transport string `json:"transport"`
+	// Interface picks the network between hosts: names of interfaces or subnets, with commas between.
+	Interface string `json:"interface,omitempty"`
 	// Profile asks for every communicator call to be recorded.
 	Profile bool   `json:"profile,omitempty"`
 	Preset  string `json:"preset,omitempty"`
@@ -39,6 +41,8 @@ const (
 	SharedMemory = "shm"
 	TCP          = "tcp"
 	NATS         = "nats"
+	// Hybrid is shared memory within each host, and TCP between hosts.
+	Hybrid = "shm+tcp"
 )
 
 // Suite describes something that can be run. The command line makes its flags from it,

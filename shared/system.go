@@ -7,7 +7,7 @@ import (
 	"strconv"
 )
 
-// System is what the owner of a run detected about its host. A zero field could not be detected.
+// System is what was detected about a host. A zero field could not be detected.
 type System struct {
 	Host         string  `json:"host"`
 	User         string  `json:"user,omitempty"`

@@ -13,7 +13,6 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"github.com/flopdeck/flopdeck/backend/internal/runner"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -33,9 +32,6 @@ type progressView struct {
 func newProgressView(out *os.File, id, link string) *progressView {
 	v := &progressView{out: out, plain: out, terminal: term.IsTerminal(int(out.Fd())), link: link}
 	v.printf("Run %s\n%s\n", id, link)
-	if runner.Busy() {
-		v.printf("Waiting for another run on this host to end.\n")
-	}
 	return v
 }
 
@@ -47,6 +43,9 @@ func (v *progressView) update(r *shared.Result, e shared.Event) {
 		v.printf("%s", shared.Count(len(r.Ranks), "rank"))
 		if r.Spec.Threads > 1 {
 			v.printf(" of %d threads", r.Spec.Threads)
+		}
+		if len(r.Nodes) > 1 {
+			v.printf(" on %d hosts", len(r.Nodes))
 		}
 		v.printf(" over %s with the %s kernels.\nExpect about %s", r.Runtime.Transport, r.Runtime.Kernel, shared.Duration(max(1, r.Expected())))
 		if r.Bytes > 0 {

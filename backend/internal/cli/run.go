@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flopdeck/flopdeck/backend/internal/hplinput"
+	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/report"
 	"github.com/flopdeck/flopdeck/backend/internal/runner"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
@@ -24,6 +25,7 @@ type runFlags struct {
 	shared.Spec
 	format, input, like string
 	anonymous           bool
+	route               routeFlags
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -53,6 +55,8 @@ func (a *app) runCommand() *cobra.Command {
 	common.StringVar(&flags.Kernel, "kernel", shared.Auto, "instruction set of the kernels; on this CPU: "+strings.Join(catalog.Kernels, ", "))
 	common.IntVar(&flags.Repeat, "repeat", 1, "run each section this many times, up to 100, and report the median, the best and the spread")
 	common.StringVar(&flags.Transport, "transport", shared.Auto, "what carries the messages: "+strings.Join(catalog.Transports, ", ")+"; imb and bandwidth take several, such as shm,tcp")
+	common.StringVar(&flags.Interface, "iface", "", "network between the hosts: an interface's name or a subnet, or several with commas between (default the one that reaches NATS)")
+	flags.route.add(common)
 	common.StringVar(&flags.Preset, "preset", "", "quick (under a minute; the default), standard (about ten minutes) or full (80% of memory)")
 	common.BoolVar(&flags.Profile, "profile", false, "record every communicator call, as IPM does")
 	common.StringVar(&flags.format, "format", "text", "of the report: "+report.Names())
@@ -138,6 +142,10 @@ func (f runFlags) spec(cmd *cobra.Command, suite string) (shared.Spec, error) {
 
 // run runs a suite. If none is named, that is the one of --like, or else all.
 func (a *app) run(cmd *cobra.Command, flags runFlags, suite string) error {
+	return a.withSession(cmd, flags.route, func(session *launch.Session) error { return a.runIn(session, cmd, flags, suite) })
+}
+
+func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags, suite string) error {
 	format, err := report.Find(flags.format)
 	if err != nil {
 		return usage(err)
@@ -167,7 +175,7 @@ func (a *app) run(cmd *cobra.Command, flags runFlags, suite string) error {
 		if err := checkHPLDat(cmd, format, spec); err != nil {
 			return usage(err)
 		}
-		run, err := runner.Submit(ctx, s, spec)
+		run, err := runner.Submit(ctx, s, spec, session)
 		_, refused := errors.AsType[runner.RefusedError](err)
 		switch {
 		case refused && like != nil:
@@ -179,7 +187,9 @@ func (a *app) run(cmd *cobra.Command, flags runFlags, suite string) error {
 		}
 		view := newProgressView(os.Stderr, run.ID(), a.linkTo(ctx, s, run.ID()))
 		result, storeErr := run.Execute(ctx, view.update)
-		view.close()
+		if view.close(); run.Refused() {
+			return usage(errors.New(result.Error))
+		}
 		writeErr := format.Write(cmd.OutOrStdout(), withoutNames(result, flags.anonymous))
 		view.conclude(result)
 		if like != nil {

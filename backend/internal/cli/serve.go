@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
-	"github.com/flopdeck/flopdeck/backend/internal/runner"
+	"github.com/flopdeck/flopdeck/backend/internal/queue"
 	"github.com/flopdeck/flopdeck/backend/internal/server"
 	"github.com/flopdeck/flopdeck/backend/internal/site"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
@@ -74,7 +74,7 @@ func (a *app) serve(ctx context.Context, s *store.Store, listen, public string) 
 	defer stop()
 	log, dashboard := slog.New(slog.NewTextHandler(os.Stderr, nil)), wasm.New(a.source)
 	background.Go(func() {
-		if err := dashboard.Build(ctx, runner.Exclusive); err != nil && ctx.Err() == nil {
+		if err := dashboard.Build(ctx, queue.Exclusive); err != nil && ctx.Err() == nil {
 			log.Warn("pages will not be live", "cause", err)
 		}
 	})

@@ -5,50 +5,45 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
-
-	"github.com/flopdeck/flopdeck/ranks"
+	"sync"
 )
 
 // RankCommand is the hidden command that makes flopdeck a rank.
 const RankCommand = "rank"
 
-// process is one rank on this host.
-type process struct {
-	rank int
-	cmd  *exec.Cmd
-	// output holds the start of what it wrote, which is nothing unless it crashed.
-	output head
-	// lastCall and silence come from its heartbeats; silence counts the checks since the latest.
-	lastCall string
-	silence  int
-}
-
-// start starts a rank, which is killed when ctx ends.
-func start(ctx context.Context, ticket ranks.Ticket) (*process, error) {
+// keepRanks starts ranks, tells the owner of their ends, and kills them when ctx ends: finished
+// ranks too, since they hold nothing that the system does not free.
+func keepRanks(ctx context.Context, a *attendant, given span) error {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	p := &process{rank: ticket.Rank, cmd: exec.CommandContext(ctx, self, RankCommand)}
-	p.cmd.Env, p.cmd.Stderr = append(os.Environ(), ticket.Environment()...), &p.output
-	if err := p.cmd.Start(); err != nil {
-		return nil, fmt.Errorf("starting rank %d: %w", ticket.Rank, err)
+	// A child that is to die with its parent dies with the thread that started it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var running sync.WaitGroup
+	defer running.Wait()
+	for rank := given.First; rank < given.First+given.Count; rank++ {
+		var output head
+		cmd := exec.CommandContext(ctx, self, RankCommand)
+		cmd.Env, cmd.Stderr, cmd.SysProcAttr = append(os.Environ(), a.Ticket(rank, given.Size).Environment()...), &output, dieWithParent()
+		if err := cmd.Start(); err != nil {
+			return a.Tell(news{Failure: fmt.Sprintf("starting rank %d: %v", rank, err)}) // now, not after the others have ended
+		}
+		_ = a.Tell(news{Started: &child{Rank: rank, PID: cmd.Process.Pid}}) // if the owner has gone, ctx ends
+		running.Go(func() {
+			if _ = cmd.Wait(); ctx.Err() == nil { // its state says how it ended
+				ending := strings.TrimSpace(fmt.Sprintf("%s\n%s", cmd.ProcessState, output))
+				_ = a.Tell(news{Exited: &child{Rank: rank, PID: cmd.Process.Pid, Ending: ending}})
+			}
+		})
 	}
-	return p, nil
+	return nil
 }
 
-// errorf returns an error that names the rank, and what it was last heard doing.
-func (p *process) errorf(format string, args ...any) error {
-	host, _ := os.Hostname()
-	name := fmt.Sprintf("rank %d (host %s, process ID %d)", p.rank, host, p.cmd.Process.Pid)
-	if p.lastCall != "" {
-		name = fmt.Sprintf("%s, last seen after %s,", name, p.lastCall)
-	}
-	return fmt.Errorf("%s %s", name, strings.TrimSpace(fmt.Sprintf(format, args...)))
-}
-
-// head keeps the first bytes written to it.
+// head keeps the first bytes written to it. A rank writes nothing unless it crashes.
 type head []byte
 
 func (h *head) Write(b []byte) (int, error) {

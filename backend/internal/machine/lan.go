@@ -4,34 +4,48 @@ import (
 	"math"
 	"net"
 	"net/netip"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 // port is one address of a network interface.
 type port struct {
-	name    string
-	flags   net.Flags
-	address netip.Addr
+	name      string
+	flags     net.Flags
+	address   netip.Addr
+	bits, mtu int
 }
 
 // LANAddress returns the address at which other machines most likely reach this one. It sends nothing to find out.
-func LANAddress() (address netip.Addr, found bool) {
-	var ports []port
+func LANAddress() (address netip.Addr, found bool) { return chooseAddress(ports(), routeMetrics()) }
+
+// Interfaces returns every address at which other machines may reach this one, the likeliest first.
+func Interfaces() (list []shared.Interface) {
+	for _, p := range byPromise(ports(), routeMetrics()) {
+		speed, _ := strconv.Atoi(kernelFile("/sys/class/net/" + p.name + "/speed")) // it is -1 or missing where unknown
+		list = append(list, shared.Interface{Name: p.name, Address: netip.PrefixFrom(p.address, p.bits).String(), Mbps: max(0, speed), MTU: p.mtu})
+	}
+	return list
+}
+
+func ports() (all []port) {
 	interfaces, _ := net.Interfaces()
 	for _, i := range interfaces {
 		addresses, _ := i.Addrs()
 		for _, a := range addresses {
 			if prefix, err := netip.ParsePrefix(a.String()); err == nil {
-				ports = append(ports, port{i.Name, i.Flags, prefix.Addr()})
+				all = append(all, port{name: i.Name, flags: i.Flags, address: prefix.Addr(), bits: prefix.Bits(), mtu: i.MTU})
 			}
 		}
 	}
-	routes, _ := os.ReadFile("/proc/net/route") // without it, the interfaces alone decide
-	return chooseAddress(ports, defaultRoutes(string(routes)))
+	return all
 }
+
+// routeMetrics is empty without Linux's routing table, and the interfaces alone then decide.
+func routeMetrics() map[string]int { return defaultRoutes(kernelFile("/proc/net/route")) }
 
 // defaultRoutes returns the metric of each interface that has a default route in Linux's routing table.
 func defaultRoutes(table string) map[string]int {
@@ -49,12 +63,17 @@ func defaultRoutes(table string) map[string]int {
 var guestNetworks = []string{"docker", "br-", "virbr", "veth", "cni", "podman", "lxc", "lxd", "vmnet", "vboxnet", "bridge1"}
 
 func chooseAddress(ports []port, metrics map[string]int) (netip.Addr, bool) {
+	if ports = byPromise(ports, metrics); len(ports) == 0 {
+		return netip.Addr{}, false
+	}
+	return ports[0].address, true
+}
+
+// byPromise keeps the ports that another machine could use, and puts the likeliest first.
+func byPromise(ports []port, metrics map[string]int) []port {
 	ports = slices.DeleteFunc(ports, func(p port) bool {
 		return p.flags&net.FlagUp == 0 || p.flags&net.FlagLoopback != 0 || !p.address.IsGlobalUnicast()
 	})
-	if len(ports) == 0 {
-		return netip.Addr{}, false
-	}
 	// drawbacks lists what speaks against an address, the gravest first.
 	drawbacks := func(p port) []int {
 		metric, routed := metrics[p.name]
@@ -65,7 +84,8 @@ func chooseAddress(ports []port, metrics map[string]int) (netip.Addr, bool) {
 		unplugged, tunnel := p.flags&net.FlagRunning == 0, p.flags&net.FlagPointToPoint != 0
 		return []int{oneIf(guests || unplugged), oneIf(tunnel), oneIf(p.address.Is6()), metric}
 	}
-	return slices.MinFunc(ports, func(a, b port) int { return slices.Compare(drawbacks(a), drawbacks(b)) }).address, true
+	slices.SortStableFunc(ports, func(a, b port) int { return slices.Compare(drawbacks(a), drawbacks(b)) })
+	return ports
 }
 
 func oneIf(holds bool) int {

@@ -9,7 +9,7 @@ import (
 func TestTheLANAddressIsTheOneThatNeighboursReach(t *testing.T) {
 	const up = net.FlagUp | net.FlagRunning
 	at := func(name string, flags net.Flags, address string) port {
-		return port{name, flags, netip.MustParseAddr(address)}
+		return port{name: name, flags: flags, address: netip.MustParseAddr(address)}
 	}
 	loopback, docker, tunnel := at("lo", up|net.FlagLoopback, "127.0.0.1"), at("docker0", up, "172.17.0.1"), at("tun0", up|net.FlagPointToPoint, "10.8.0.2")
 	wired, wireless := at("eth0", up, "192.0.2.7"), at("wlan0", up, "198.51.100.7")

@@ -32,8 +32,8 @@ var System = sync.OnceValue(func() shared.System {
 		}
 	}
 	s.Manufacturer, s.Product = firmware("sys_vendor"), firmware("product_name")
-	platform, _, version, _ := host.PlatformInformation()
-	s.OS = cmp.Or(strings.TrimSpace(platform+" "+version), runtime.GOOS)
+	platform, _, release, _ := host.PlatformInformation()
+	s.OS = cmp.Or(strings.TrimSpace(platform+" "+release), runtime.GOOS)
 	s.OSKernel, _ = host.KernelVersion()
 	if memory, err := mem.VirtualMemory(); err == nil {
 		s.Memory = int(memory.Total)
@@ -53,23 +53,32 @@ var System = sync.OnceValue(func() shared.System {
 })
 
 // firmware returns a field that Linux passes on from the system's firmware, or "".
-func firmware(field string) string {
-	text, _ := os.ReadFile("/sys/class/dmi/id/" + field)
-	return strings.TrimSpace(string(text))
-}
+func firmware(field string) string { return kernelFile("/sys/class/dmi/id/" + field) }
 
 // Capacity returns what a run that starts now may use.
 func Capacity() (ranks.Capacity, error) {
+	share, err := Share()
+	return share.Capacity, err
+}
+
+// Share is [Capacity] for one of a run's seats.
+func Share() (ranks.Share, error) {
 	memory, err := mem.VirtualMemory()
 	if err != nil {
-		return ranks.Capacity{}, fmt.Errorf("finding the free memory: %w", err)
+		return ranks.Share{}, fmt.Errorf("finding the free memory: %w", err)
 	}
-	s := System()
-	return ranks.Usable(s.Cores, int(memory.Available), slices.Max(append([]int{0}, s.Caches...))), nil
+	s, free := System(), int(memory.Available)
+	return ranks.Share{Capacity: ranks.Usable(s.Cores, free, slices.Max(append([]int{0}, s.Caches...))), Free: free}, nil
 }
+
+// version can be set by the linker, in place of the one that Go takes from git.
+var version string
 
 // Version names this build.
 func Version() string {
+	if version != "" {
+		return version
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}

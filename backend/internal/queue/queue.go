@@ -1,4 +1,5 @@
-package runner
+// Package queue lets one run at a time have a host.
+package queue
 
 import (
 	"context"
@@ -11,11 +12,11 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const queuePoll = 200 * time.Millisecond
+const poll = 200 * time.Millisecond
 
-// queueLock is what every flopdeck on this host holds while it works. Locking the temporary folder
+// hostLock is what every flopdeck on this host holds while it works. Locking the temporary folder
 // itself leaves no file behind, and works across users. Windows cannot lock a folder.
-func queueLock() *flock.Flock {
+func hostLock() *flock.Flock {
 	if runtime.GOOS == "windows" {
 		return flock.New(filepath.Join(os.TempDir(), "flopdeck-queue.lock"))
 	}
@@ -24,7 +25,7 @@ func queueLock() *flock.Flock {
 
 // Busy reports whether a run has the host at this moment.
 func Busy() bool {
-	lock := queueLock()
+	lock := hostLock()
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return !free && err == nil
@@ -33,12 +34,12 @@ func Busy() bool {
 // Exclusive waits until no run has the host, and keeps it until release is called.
 // It is for other work that would disturb a measurement.
 func Exclusive(ctx context.Context) (release func(), err error) {
-	return takeTurn(ctx, func(context.Context) (bool, error) { return false, nil })
+	return TakeTurn(ctx, func(context.Context) (bool, error) { return false, nil })
 }
 
-// takeTurn waits until nobody is ahead, and takes the host.
-func takeTurn(ctx context.Context, behind func(context.Context) (bool, error)) (release func(), err error) {
-	lock := queueLock()
+// TakeTurn waits until nobody is ahead, and takes the host.
+func TakeTurn(ctx context.Context, behind func(context.Context) (bool, error)) (release func(), err error) {
+	lock := hostLock()
 	for {
 		mustWait, err := behind(ctx)
 		if err != nil {
@@ -54,7 +55,7 @@ func takeTurn(ctx context.Context, behind func(context.Context) (bool, error)) (
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
-		case <-time.After(queuePoll):
+		case <-time.After(poll):
 		}
 	}
 }

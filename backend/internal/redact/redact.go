@@ -25,13 +25,15 @@ var quotedLine = regexp.MustCompile(`(?s)^(.*?Line \d+ was skipped.*?): ".*`)
 // The copy shares with r the numbers that it leaves alone.
 func Names(r *shared.Result) *shared.Result {
 	n, c := namesIn(r), *r
-	c.System.Host, c.System.User, c.System.Group = n.host(r.System.Host), "", ""
-	for _, field := range []*string{
-		&c.Error, &c.Label.Title, &c.Label.Note, &c.Runtime.TransportNote,
-		&c.System.Manufacturer, &c.System.Product, &c.System.OS, &c.System.OSKernel, &c.System.CPU, &c.System.Compiler, &c.System.CompilerFlags,
-	} {
+	n.system(&c.System)
+	for _, field := range []*string{&c.Error, &c.Label.Title, &c.Label.Note, &c.Runtime.TransportNote} {
 		*field = n.prose(*field)
 	}
+	c.Spec.Interface = "" // it may be a subnet
+	c.Nodes = changed(r.Nodes, func(node *shared.Node) {
+		node.Name, node.Network.Address = n.host(node.Name), ""
+		n.system(&node.System)
+	})
 	c.Label.Tags = changed(r.Label.Tags, func(tag *string) { *tag = n.value(*tag) })
 	c.System.Entered, c.Spec.Options = changedValues(r.System.Entered, n.value), changedValues(r.Spec.Options, n.prose)
 	c.Ranks = changed(r.Ranks, func(rank *shared.Rank) { rank.Host = n.host(rank.Host) })
@@ -49,10 +51,23 @@ func Names(r *shared.Result) *shared.Result {
 	return &c
 }
 
+func (n *names) system(s *shared.System) {
+	s.Host, s.User, s.Group = n.host(s.Host), "", ""
+	for _, field := range []*string{&s.Manufacturer, &s.Product, &s.OS, &s.OSKernel, &s.CPU, &s.Compiler, &s.CompilerFlags} {
+		*field = n.prose(*field)
+	}
+}
+
 // namesIn finds the names in the places that are meant for them.
 func namesIn(r *shared.Result) *names {
 	n := newNames()
 	n.host(r.System.Host)
+	for _, node := range r.Nodes {
+		n.host(node.Name)
+	}
+	for _, node := range r.Nodes {
+		n.host(node.System.Host)
+	}
 	for _, rank := range r.Ranks {
 		n.host(rank.Host)
 	}

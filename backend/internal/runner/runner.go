@@ -10,6 +10,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
+	"github.com/flopdeck/flopdeck/backend/internal/queue"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/ranks"
 	"github.com/flopdeck/flopdeck/shared"
@@ -22,35 +23,57 @@ type RefusedError struct{ error }
 type Run struct {
 	store   *store.Store
 	stored  *store.Run
+	session *launch.Session
+	refused bool
 	result  shared.Result
 	journal *journal
 	pace    pace
 	watch   func(*shared.Result, shared.Event)
 }
 
-// Submit checks a spec and queues it. The caller must then call [Run.Execute].
-func Submit(ctx context.Context, s *store.Store, spec shared.Spec) (*Run, error) {
-	capacity, err := machine.Capacity()
+// Submit checks a spec and queues it for a session's hosts. The caller must then call [Run.Execute].
+func Submit(ctx context.Context, s *store.Store, spec shared.Spec, session *launch.Session) (*Run, error) {
+	spec, err := vet(spec, session.Route)
 	if err != nil {
 		return nil, err
-	}
-	// A run that is under way holds memory that will be free when this one's turn comes.
-	if Busy() {
-		capacity.Memory = max(capacity.Memory, machine.System().Memory)
-	}
-	if spec, err = ranks.Resolve(spec, capacity); err != nil {
-		return nil, RefusedError{err}
 	}
 	system := machine.System()
 	if system.Entered, err = s.Entries(ctx, system.Host); err != nil {
 		return nil, err
 	}
-	r := &Run{store: s}
+	r := &Run{store: s, session: session}
 	if r.stored, err = s.Create(ctx, spec, system); err != nil {
 		return nil, fmt.Errorf("storing the run: %w", err)
 	}
 	r.result.Apply(r.stored.Created)
 	return r, nil
+}
+
+// vet refuses at once what it can. It fills in the defaults that are known before the hosts are.
+func vet(spec shared.Spec, route launch.Route) (shared.Spec, error) {
+	if size := len(route.Seats); route.Start == nil {
+		if spec.Ranks != 0 && spec.Ranks != size {
+			return spec, RefusedError{fmt.Errorf("--np is %d, but %s started %s; leave --np out", spec.Ranks, route.Name, shared.Count(size, "rank"))}
+		}
+		spec.Ranks = size
+	}
+	resolve := ranks.Check
+	if route.Name == launch.LocalRoute {
+		capacity, err := machine.Capacity()
+		if err != nil {
+			return spec, err
+		}
+		// A run that is under way holds memory that will be free when this one's turn comes.
+		if queue.Busy() {
+			capacity.Memory = max(capacity.Memory, machine.System().Memory)
+		}
+		resolve = func(spec shared.Spec) (shared.Spec, error) { return ranks.Resolve(spec, capacity) }
+	}
+	spec, err := resolve(spec)
+	if err != nil {
+		return spec, RefusedError{err}
+	}
+	return spec, nil
 }
 
 // ID returns the run's ID.
@@ -79,21 +102,41 @@ func (r *Run) Execute(ctx context.Context, watch func(*shared.Result, shared.Eve
 	return &r.result, nil
 }
 
+// Refused reports whether the run ended because its spec did not suit the hosts that joined.
+func (r *Run) Refused() bool { return r.refused }
+
 func (r *Run) queueAndLaunch(ctx context.Context) error {
-	release, err := takeTurn(ctx, r.stored.Behind)
+	release, err := r.takeTurn(ctx)
 	if err != nil {
 		return err
 	}
 	defer release()
+	// A launcher ends all its processes with the last rank, so those stay until the report is out.
+	if r.session.Route.Start != nil {
+		defer r.session.Close()
+	}
 	r.emit(shared.Event{Started: true})
-	capacity, err := machine.Capacity()
-	if err != nil {
+	if err := r.session.Gather(ctx); err != nil {
 		return err
 	}
-	if _, err := ranks.Resolve(r.result.Spec, capacity); err != nil {
+	job, err := r.session.Arrange(r.result.Spec)
+	if r.refused = err != nil; r.refused {
 		return err
 	}
-	return launch.Run(ctx, ranks.Job{Spec: r.result.Spec, Host: capacity, Watched: r.store.ServerAddress(ctx) != ""}, r.observe)
+	r.emit(shared.Event{Joined: &shared.Joining{Spec: job.Spec, Route: r.session.Route.Name, Nodes: job.Nodes}})
+	job.Watched = r.store.ServerAddress(ctx) != ""
+	return r.session.Run(ctx, job, r.observe)
+}
+
+// takeTurn waits for this host, if the ranks are to be its children. Other hosts are waited for once they have joined.
+func (r *Run) takeTurn(ctx context.Context) (release func(), err error) {
+	if r.session.Route.Name != launch.LocalRoute {
+		return func() {}, nil
+	}
+	if queue.Busy() {
+		r.session.Say("Waiting for another run on this host to end.")
+	}
+	return queue.TakeTurn(ctx, r.stored.Behind)
 }
 
 func (r *Run) observe(report ranks.Report) {

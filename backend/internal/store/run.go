@@ -47,14 +47,16 @@ func (s *Store) insertRun(ctx context.Context, tx *sql.Tx, summary shared.Summar
 // and reports whether somebody has asked to cancel the run.
 func (r *Run) Append(ctx context.Context, events []shared.Event, summary shared.Summary) (cancel bool, err error) {
 	err = r.store.write(ctx, func(tx *sql.Tx) error {
+		if err := appendEvents(ctx, tx, r.id, events...); err != nil {
+			return err
+		}
 		stored, err := storedSummary(ctx, tx, r.id)
 		if err != nil {
 			return err
 		}
 		// Other processes edit these, unknown to the run's owner.
 		summary.Label, summary.System, summary.CPU = stored.Label, stored.System, stored.CPU
-		return errors.Join(appendEvents(ctx, tx, r.id, events...), setSummary(ctx, tx, summary),
-			tx.QueryRowContext(ctx, "SELECT cancel FROM runs WHERE id = ?", r.id).Scan(&cancel))
+		return errors.Join(setSummary(ctx, tx, summary), tx.QueryRowContext(ctx, "SELECT cancel FROM runs WHERE id = ?", r.id).Scan(&cancel))
 	})
 	return cancel, err
 }

@@ -32,8 +32,8 @@ func appendEvents(ctx context.Context, tx *sql.Tx, id string, events ...shared.E
 		}
 	}
 	_, err := tx.ExecContext(ctx, "UPDATE runs SET seq = ? WHERE id = ?", seq, id)
-	if err == nil && slices.ContainsFunc(events, func(e shared.Event) bool { return e.Entered != nil }) {
-		err = relist(ctx, tx, id) // the list shows the names that the owner entered
+	if err == nil && slices.ContainsFunc(events, func(e shared.Event) bool { return e.Entered != nil || e.Joined != nil }) {
+		err = relist(ctx, tx, id) // the list shows the names that the owner entered, and the CPU of the hosts
 	}
 	return err
 }

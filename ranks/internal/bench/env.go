@@ -23,6 +23,8 @@ type Env struct {
 	// Team is the threads of this rank.
 	Team    *team.Team
 	Machine Machine
+	// Nodes describes the hosts that Machine.Hosts numbers. Only rank 0 has it.
+	Nodes []shared.Node
 	// Arena is released when the step ends.
 	Arena *mem.Arena
 	Live  *Live

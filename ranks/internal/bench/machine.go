@@ -10,9 +10,7 @@ import (
 
 // Machine is what planning knows of where the ranks run.
 type Machine struct {
-	host.Capacity
-	// Placement says where the threads are. Capacity is what it leaves of the host.
-	host.Placement
+	host.Layout
 	Ranks int
 	// RankThreads is the number of compute threads in each rank.
 	RankThreads int
@@ -22,11 +20,9 @@ type Machine struct {
 	Others []Rates
 }
 
-// NewMachine places a spec's ranks on a host. Its rates are the typical ones until a calibration replaces them.
-func NewMachine(spec shared.Spec, capacity host.Capacity) (Machine, error) {
-	threads := max(1, spec.Threads)
-	placement, capacity, err := capacity.Place(spec.Ranks, threads, spec.CPUs)
-	return Machine{Capacity: capacity, Placement: placement, Ranks: spec.Ranks, RankThreads: threads, Rates: Typical}, err
+// NewMachine returns the machine of a spec's ranks. Its rates are the typical ones until a calibration replaces them.
+func NewMachine(spec shared.Spec, layout host.Layout) Machine {
+	return Machine{Layout: layout, Ranks: spec.Ranks, RankThreads: max(1, spec.Threads), Rates: Typical}
 }
 
 // Over returns the machine as it is over one of the run's transports, counted from 0.
@@ -60,7 +56,7 @@ type Work struct {
 func (m Machine) Seconds(w Work, ranks int) float64 {
 	// A memory system feeds only a few cores at their full rate.
 	const coresAtFullRate = 4
-	threads, fed := 1, min(m.Cores, coresAtFullRate)
+	threads, fed := 1, min(m.Cores, coresAtFullRate*max(1, m.Machines))
 	if w.Shared {
 		threads = max(1, m.RankThreads)
 	}

@@ -19,7 +19,7 @@ func TestThreadsShortenOnlySharedWork(t *testing.T) {
 		{1, 8, Work{Traffic: 8, Shared: true}, 2},
 		{1, 8, Work{Cycles: 8, Shared: true}, 8},
 	} {
-		m := Machine{Capacity: host.Capacity{Cores: 8}, Ranks: c.ranks, RankThreads: c.threads, Rates: Rates{1, 1, 1, 1, 1, 1}}
+		m := Machine{Layout: host.Layout{Capacity: host.Capacity{Cores: 8}}, Ranks: c.ranks, RankThreads: c.threads, Rates: Rates{1, 1, 1, 1, 1, 1}}
 		if got := m.Seconds(c.work, c.ranks); got != c.want {
 			t.Errorf("%+v takes %g s", c, got)
 		}
@@ -27,7 +27,7 @@ func TestThreadsShortenOnlySharedWork(t *testing.T) {
 }
 
 func TestARankAloneIsHeldAgainstItsOwnCache(t *testing.T) {
-	m := Machine{Capacity: host.Capacity{Cache: 800}, Placement: host.Placement{RankCache: 100}}
+	m := Machine{Layout: host.Layout{Capacity: host.Capacity{Cache: 800}, Placement: host.Placement{RankCache: 100}}}
 	if m.LocalCacheCaveat(400, 1) != nil || m.LocalCacheCaveat(399, 1) == nil || m.LocalCacheCaveat(400, 8) != nil || m.LocalCacheCaveat(399, 8) == nil {
 		t.Error("the caveat does not start at four times the cache that the ranks reach")
 	}

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -55,15 +56,18 @@ const rankOverhead = 24 << 20
 
 // Fits reports whether the machine has the memory for a plan.
 func (r Request) Fits(p Plan) bool {
-	_, all := p.Bytes()
-	return all+float64(r.Ranks*rankOverhead) <= float64(r.Machine.Memory)
+	one, all := p.Bytes()
+	return all+float64(r.Ranks*rankOverhead) <= float64(r.Machine.Memory) && one <= float64(cmp.Or(r.Machine.LeastMemory, r.Machine.Memory))
 }
 
 // TooLarge returns the error for a plan that does not fit. Remedy says what would, or is empty if nothing does.
 func (r Request) TooLarge(what string, p Plan, remedy string) error {
-	_, all := p.Bytes()
+	one, all := p.Bytes()
 	if remedy == "" {
 		remedy = "use fewer ranks"
+	}
+	if least := r.Machine.LeastMemory; r.Machine.HostCount() > 1 && one > float64(least) {
+		return fmt.Errorf("%s needs %s of memory in one rank, but the smallest host has %s usable; %s", what, shared.Bytes(int(min(one, 1<<62))), shared.Bytes(least), remedy)
 	}
 	return fmt.Errorf("%s on %s needs %s of memory, but %s is usable; %s", what, shared.Count(r.Ranks, "rank"),
 		shared.Bytes(int(min(all+float64(r.Ranks*rankOverhead), 1<<62))), shared.Bytes(r.Machine.Memory), remedy)
@@ -73,5 +77,6 @@ func (r Request) TooLarge(what string, p Plan, remedy string) error {
 // tries it a moment later.
 func (r Request) Roomy() Request {
 	r.Machine.Memory -= r.Machine.Memory / 20
+	r.Machine.LeastMemory -= r.Machine.LeastMemory / 20
 	return r
 }

@@ -1,66 +1,83 @@
 package control
 
 import (
-	"encoding/json"
+	"context"
 	"fmt"
 
 	"github.com/nats-io/nats.go"
 )
 
-// Member is a rank's connection to the owner. It carries no data, so heartbeats never queue behind any.
+// Member is a rank's end of the control plane. The rank exits when Alive ends.
 type Member struct {
 	Ticket
-	Job Job
-	// Gone is closed when the connection is, which is the rank's signal to exit.
-	Gone chan struct{}
+	lifeline
 	// LastCall says that the owner is about to end the run early.
-	LastCall chan *nats.Msg
-	conn     *nats.Conn
+	LastCall  chan struct{}
+	jobs      chan *Job
+	exchanged chan [][]byte
 }
 
-// Join connects to the owner and fetches the job.
+// Join connects to the owner.
 func Join(t Ticket) (*Member, error) {
-	m := &Member{Ticket: t, Gone: make(chan struct{}), LastCall: make(chan *nats.Msg, 1)}
-	var err error
-	if m.conn, err = t.Secret.connect(t.URL, nats.ClosedHandler(func(*nats.Conn) { close(m.Gone) })); err != nil {
+	m := &Member{Ticket: t, LastCall: make(chan struct{}, 1), jobs: make(chan *Job, 1), exchanged: make(chan [][]byte, 1)}
+	conn, err := connect(t.URL, t.Secret, t.Access, patience)
+	if err == nil {
+		err = m.attach(newWire(conn, t.Secret), toRanks, t.Rank, m.take)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("joining the run: %w", err)
 	}
-	if _, err := m.conn.ChanSubscribe(t.Secret.subject("last-call"), m.LastCall); err != nil {
-		return nil, err
-	}
-	return m, m.request("job", nil, &m.Job)
+	return m, nil
 }
 
-func (m *Member) request(subject string, question, answer any) error {
-	body, err := json.Marshal(question)
-	if err != nil {
-		return err
+func (m *Member) take(n notice) {
+	switch {
+	case n.Job != nil:
+		offer(m.jobs, n.Job)
+	case n.Exchanged != nil:
+		offer(m.exchanged, n.Exchanged)
+	case n.LastCall:
+		offer(m.LastCall, struct{}{})
 	}
-	reply, err := m.conn.Request(m.Secret.subject(subject), body, patience)
-	if err != nil {
-		return fmt.Errorf("waiting for the %s: %w", subject, err)
+}
+
+func offer[T any](to chan T, value T) {
+	select {
+	case to <- value:
+	default:
 	}
-	return json.Unmarshal(reply.Data, answer)
+}
+
+func request[T any](m *Member, message upward, answers chan T) (answer T, err error) {
+	if err := m.tell(message); err != nil {
+		return answer, err
+	}
+	select {
+	case answer = <-answers:
+		return answer, nil
+	case <-m.Alive.Done():
+		return answer, context.Cause(m.Alive)
+	}
+}
+
+// FetchJob tells the owner that the rank has joined, and returns what it is to do.
+func (m *Member) FetchJob() (*Job, error) {
+	return request(m, upward{Report: &Report{Rank: m.Rank, Joined: true}}, m.jobs)
 }
 
 // Exchange gives every rank's value to every rank. All must call it.
-func (m *Member) Exchange(mine []byte) (all [][]byte, err error) {
-	err = m.request("exchange", offering{m.Rank, mine}, &all)
-	return all, err
+func (m *Member) Exchange(mine []byte) ([][]byte, error) {
+	return request(m, upward{Offering: &offering{m.Rank, mine}}, m.exchanged)
 }
 
 // Report sends a report to the owner. Reports arrive in the order sent.
 func (m *Member) Report(r Report) error {
 	r.Rank = m.Rank
-	body, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	return m.conn.Publish(m.Secret.subject("report"), body)
+	return m.tell(upward{Report: &r})
 }
 
 // DataConnection opens a connection for the NATS transport, and returns it with the prefix of its subjects.
 func (m *Member) DataConnection() (*nats.Conn, string, error) {
-	conn, err := m.Secret.connect(m.URL)
+	conn, err := connect(m.URL, m.Secret, m.Access, patience)
 	return conn, m.Secret.subject("data"), err
 }

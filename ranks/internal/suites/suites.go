@@ -36,30 +36,39 @@ func Find(name string) (bench.Suite, error) {
 	return bench.Suite{}, fmt.Errorf("there is no suite %q; there are %s", name, strings.Join(names, ", "))
 }
 
-// Plan checks a request against what its suite declares, and plans it.
-func Plan(r bench.Request) (bench.Plan, error) {
-	suite, err := Find(r.Suite)
+// Check holds a spec against what its suite declares, and returns the suite.
+func Check(spec shared.Spec) (bench.Suite, error) {
+	suite, err := Find(spec.Suite)
 	if err != nil {
-		return bench.Plan{}, err
+		return suite, err
 	}
-	if r.HPL != nil && suite.InputFile == "" {
-		return bench.Plan{}, fmt.Errorf("%s reads no input file", suite.Name)
+	if spec.HPL != nil && suite.InputFile == "" {
+		return suite, fmt.Errorf("%s reads no input file", suite.Name)
 	}
-	if len(r.Transports()) > 1 && !suite.Compares {
-		return bench.Plan{}, fmt.Errorf("%s runs over one transport, not %s", suite.Name, r.Transport)
+	if strings.Contains(spec.Transport, ",") && !suite.Compares {
+		return suite, fmt.Errorf("%s runs over one transport, not %s", suite.Name, spec.Transport)
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.Options)) {
+	for _, name := range slices.Sorted(maps.Keys(spec.Options)) {
 		i := slices.IndexFunc(suite.Options, func(o shared.Option) bool { return o.Name == name })
 		if i < 0 {
-			return bench.Plan{}, fmt.Errorf("%s has no option %q", suite.Name, name)
+			return suite, fmt.Errorf("%s has no option %q", suite.Name, name)
 		}
 		choices := suite.Options[i].Choices
 		if suite.Options[i].Switch {
 			choices = []string{"true", "false"}
 		}
-		if choices != nil && !slices.Contains(choices, r.Options[name]) {
-			return bench.Plan{}, fmt.Errorf("--%s must be one of %s, not %q", name, strings.Join(choices, ", "), r.Options[name])
+		if choices != nil && !slices.Contains(choices, spec.Options[name]) {
+			return suite, fmt.Errorf("--%s must be one of %s, not %q", name, strings.Join(choices, ", "), spec.Options[name])
 		}
+	}
+	return suite, nil
+}
+
+// Plan checks a request and plans it.
+func Plan(r bench.Request) (bench.Plan, error) {
+	suite, err := Check(r.Spec)
+	if err != nil {
+		return bench.Plan{}, err
 	}
 	plan, err := suite.Plan(r)
 	return plan.Repeated(r.Repeat), err

@@ -66,6 +66,10 @@ type Traits struct {
 // Config is what a transport needs to find its peers.
 type Config struct {
 	Rank, Size int
+	// Hosts numbers the host of each rank, from 0 in the order of their first ranks. Nil means one host.
+	Hosts []int
+	// Address is the IP address at which other hosts reach this one. If it is empty, none do.
+	Address string
 	// Secret is known to the ranks of one run and to nobody else.
 	Secret []byte
 	// Exchange gives every rank's value to every rank, through the control plane.

@@ -38,10 +38,14 @@ func Transports() (names []string) {
 	return names
 }
 
-func openTransport(m *control.Member, name string) (transport.Transport, error) {
+func (w *worker) openTransport(name string, hosts []int) (transport.Transport, error) {
+	config := transport.Config{Rank: w.Rank, Size: w.Size, Hosts: hosts, Secret: []byte(w.Secret), Exchange: w.Exchange}
+	if w.Job.Addresses != nil {
+		config.Address = w.Job.Addresses[hosts[w.Rank]]
+	}
 	for _, t := range transports {
 		if t.name == name {
-			return t.open(transport.Config{Rank: m.Rank, Size: m.Size, Secret: []byte(m.Secret), Exchange: m.Exchange}, m)
+			return t.open(config, w.Member)
 		}
 	}
 	return nil, fmt.Errorf("there is no transport %q", name)

@@ -3,9 +3,12 @@ package worker
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"hash/fnv"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,6 +29,9 @@ const heapLimit = 48 << 20
 
 type worker struct {
 	*control.Member
+	Job     *control.Job
+	engines atomic.Pointer[[]*p2p.Engine] // one for each transport that is open
+	sleep   sleep
 	live    bench.Live
 	monitor comm.Monitor
 	profile atomic.Pointer[profile.Recorder]
@@ -41,8 +47,12 @@ func Run(ticket control.Ticket) error {
 	if err != nil {
 		return err
 	}
-	runtime.GOMAXPROCS(max(1, member.Job.Spec.Threads) + 1) // one more than compute, for heartbeats
 	w := &worker{Member: member}
+	if w.Job, err = member.FetchJob(); err != nil {
+		return err
+	}
+	w.engines.Store(new([]*p2p.Engine))
+	runtime.GOMAXPROCS(max(1, w.Job.Spec.Threads) + 1) // one more than compute, for heartbeats
 	go func() {
 		report := control.Report{Done: true}
 		if err := w.work(); err != nil {
@@ -50,7 +60,7 @@ func Run(ticket control.Ticket) error {
 		}
 		w.sendProfile(report.Done)
 		_ = w.Report(report) // fails only if the owner has gone
-		select {}            // peers may still read from this rank's memory and sockets
+		w.linger()
 	}()
 	for beat, snapshot := time.Tick(control.HeartbeatInterval), time.Tick(w.profileInterval()); ; {
 		select {
@@ -62,21 +72,10 @@ func Run(ticket control.Ticket) error {
 			w.heartbeat()
 			w.sendProfile(false)
 			_ = w.Report(control.Report{Flushed: true})
-		case <-w.Gone:
-			return nil
+		case <-w.Alive.Done():
+			return w.Ending()
 		}
 	}
-}
-
-func (w *worker) heartbeat() {
-	var beat control.Heartbeat
-	var added []shared.NewCases
-	beat.Section, beat.Done, added = w.live.Drain()
-	beat.Calls, beat.Call = w.monitor.Last()
-	for i := range added {
-		_ = w.Report(control.Report{Event: &shared.Event{Cases: &added[i]}})
-	}
-	_ = w.Report(control.Report{Heartbeat: &beat})
 }
 
 // publish sends an event if this is rank 0.
@@ -97,15 +96,16 @@ func (w *worker) work() (err error) {
 			err = fmt.Errorf("%v", problem)
 		}
 	}()
-	env := bench.Env{Live: &w.live}
-	if env.Machine, err = bench.NewMachine(w.Job.Spec, w.Job.Host); err != nil {
+	layout, err := w.layout()
+	if err != nil {
 		return err
 	}
+	env := bench.Env{Live: &w.live, Machine: bench.NewMachine(w.Job.Spec, layout), Nodes: w.Job.Nodes}
 	if env.Kernels, err = bench.FindKernels(w.Job.Spec.Kernel); err != nil {
 		return err
 	}
-	spin := env.Machine.Ranks*env.Machine.RankThreads <= env.Machine.Threads
-	places, err := w.settle(&env, spin)
+	spin := !slices.Contains(layout.Crowded, w.Rank)
+	pinned, err := w.settle(&env, spin)
 	if err != nil {
 		return err
 	}
@@ -116,10 +116,14 @@ func (w *worker) work() (err error) {
 	if err != nil {
 		return err
 	}
+	if err := agree(env.World, plan); err != nil {
+		return err
+	}
+	plan.Notes = append(plan.Notes, w.Job.Notes...)
 	for i := range plan.Steps {
 		plan.Steps[i].Section.Expected += w.pause(i).Seconds()
 	}
-	if err := w.publish(shared.Event{Planned: describe(plan, env, places)}); err != nil {
+	if err := w.publish(shared.Event{Planned: describe(plan, env, gatherPlaces(&env, pinned))}); err != nil {
 		return err
 	}
 	w.startProfile() // only now, or the calibration would fill the traffic map of a short run
@@ -139,11 +143,13 @@ func (w *worker) work() (err error) {
 // connect opens and calibrates each transport of the run.
 func (w *worker) connect(env *bench.Env, options p2p.Options) error {
 	for i, name := range (bench.Request{Spec: w.Job.Spec}).Transports() {
-		t, err := openTransport(w.Member, name)
+		t, err := w.openTransport(name, env.Machine.Hosts)
 		if err != nil {
 			return err
 		}
-		world := comm.World(p2p.New(t, w.Rank, w.Size, options), &w.monitor)
+		engine := p2p.New(t, w.Rank, w.Size, options)
+		w.engines.Store(new(append(slices.Clone(*w.engines.Load()), engine)))
+		world := comm.World(engine, &w.monitor)
 		world.UseKernels(env.Kernels)
 		if rates := bench.Calibrate(world, env.Kernels); i == 0 {
 			env.World, env.Machine.Rates = world, rates
@@ -152,6 +158,29 @@ func (w *worker) connect(env *bench.Env, options p2p.Options) error {
 		}
 	}
 	return nil
+}
+
+// agree makes sure that all ranks will run the same steps. Builds without a version may differ unnoticed.
+func agree(world *comm.Comm, plan bench.Plan) error {
+	digest := fnv.New32a()
+	for _, step := range plan.Steps {
+		_, _ = fmt.Fprintln(digest, step.Section.Name, int64(step.Bytes))
+	}
+	first := []uint64{uint64(digest.Sum32())}
+	if comm.Bcast(world, first, 0); first[0] != uint64(digest.Sum32()) {
+		return errors.New("it planned other work than rank 0; are they the same build of flopdeck?")
+	}
+	return nil
+}
+
+// linger keeps a rank that is done at the service of its peers, which may still read its memory or wait for its credit.
+func (w *worker) linger() {
+	defer func() { _ = recover() }() // a link that breaks now is for its other end to report
+	if engines := *w.engines.Load(); len(engines) > 0 {
+		for idle := (p2p.Idler{}); ; {
+			idle.Step(engines[0])
+		}
+	}
 }
 
 // pause returns the rest before a step. The owner takes a core for a moment to store the plan or a

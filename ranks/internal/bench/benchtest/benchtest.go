@@ -15,7 +15,7 @@ import (
 
 // Machine returns a machine with a core for each rank, and typical rates.
 func Machine(ranks int) bench.Machine {
-	return bench.Machine{Capacity: host.Capacity{Cores: ranks, Memory: 16 << 30, Cache: 32 << 20}, Ranks: ranks, RankThreads: 1, Rates: bench.Typical}
+	return bench.NewMachine(shared.Spec{Ranks: ranks}, host.Layout{Capacity: host.Capacity{Cores: ranks, Memory: 16 << 30, Cache: 32 << 20}, Hosts: make([]int, ranks)})
 }
 
 // Rig is what steps run on.

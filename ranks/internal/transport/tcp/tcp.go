@@ -3,6 +3,7 @@
 package tcp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -32,7 +33,7 @@ type Transport struct {
 	watched            []unix.PollFd // the pipe, then one for each link
 }
 
-// New joins the other ranks. It listens on the loopback interface only.
+// New joins the other ranks. It listens at the address of the config alone, or else on the loopback interface.
 func New(config transport.Config) (transport.Transport, error) {
 	t := &Transport{}
 	var err error
@@ -40,7 +41,7 @@ func New(config transport.Config) (transport.Transport, error) {
 		return nil, err
 	}
 	t.watched = []unix.PollFd{{Fd: int32(t.newLinks.Fd()), Events: unix.POLLIN}}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(config.Address, "127.0.0.1"), "0"))
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/flopdeck/flopdeck/backend/internal/launch"
+)
+
+// natsVariable may hold what --nats would, and keeps a password in it off the command line.
+const natsVariable = "FLOPDECK_NATS_URL"
+
+// busFlags say where the NATS server of a run is.
+type busFlags struct {
+	url, rendezvous                          string
+	credentials, authority, certificate, key string
+}
+
+func (f *busFlags) add(flags *pflag.FlagSet) {
+	flags.StringVar(&f.url, "nats", "", "URLs of an existing NATS cluster, with commas between (default $"+natsVariable+", or a server of the run's own)")
+	flags.StringVar(&f.credentials, "nats-creds", "", "credentials file for --nats")
+	flags.StringVar(&f.authority, "nats-ca", "", "PEM file of the authority that signed the certificates of --nats")
+	flags.StringVar(&f.certificate, "nats-cert", "", "PEM file of a client certificate for --nats")
+	flags.StringVar(&f.key, "nats-key", "", "PEM file of that certificate's key")
+	flags.StringVar(&f.rendezvous, "rendezvous", "", "HOST:PORT at which other hosts reach the run's own NATS server; either may be left out (default every address, a free port)")
+}
+
+func (f *busFlags) bus() (bus launch.Bus, err error) {
+	bus.URL, bus.Address = cmp.Or(f.url, os.Getenv(natsVariable)), f.rendezvous
+	if _, _, err := launch.ParseAddress(f.rendezvous); err != nil {
+		return bus, fmt.Errorf("--rendezvous: %w", err)
+	}
+	switch {
+	case bus.URL != "" && f.rendezvous != "":
+		return bus, errors.New("--rendezvous is for the run's own NATS server, so it cannot go with --nats")
+	case bus.URL == "" && f.credentials+f.authority+f.certificate+f.key != "":
+		return bus, errors.New("--nats-creds, --nats-ca, --nats-cert and --nats-key need --nats")
+	case (f.certificate == "") != (f.key == ""):
+		return bus, errors.New("--nats-cert and --nats-key go together")
+	}
+	read := func(path string) (content []byte) {
+		if path != "" && err == nil {
+			content, err = os.ReadFile(path)
+		}
+		return content
+	}
+	access := &bus.Access
+	if access.Credentials, access.Authority, access.Certificate, access.Key = read(f.credentials), read(f.authority), read(f.certificate), read(f.key); err == nil {
+		_, err = access.Options()
+	}
+	return bus, err
+}
+
+// routeFlags say on which hosts a command works, and how it reaches them.
+type routeFlags struct {
+	busFlags
+	patience time.Duration
+}
+
+func (f *routeFlags) add(flags *pflag.FlagSet) {
+	f.busFlags.add(flags)
+	flags.DurationVar(&f.patience, "join-timeout", 0, fmt.Sprintf("how long to wait for the next host to join (default %s)", launch.DefaultPatience))
+}
+
+// withSession calls use with a session on the route that the flags ask for.
+func (a *app) withSession(cmd *cobra.Command, flags routeFlags, use func(*launch.Session) error) (err error) {
+	route := launch.Local()
+	if route.Bus, err = flags.bus(); err != nil {
+		return usage(err)
+	}
+	if cmd.Flags().Changed("join-timeout") && flags.patience < time.Second {
+		return usage(errors.New("--join-timeout must be at least 1s"))
+	}
+	route.Patience = cmp.Or(flags.patience, route.Patience)
+	session := launch.NewSession(route)
+	defer session.Close()
+	session.Say = func(text string) { fmt.Fprintln(os.Stderr, text) }
+	return use(session)
+}

@@ -1,0 +1,68 @@
+package launch
+
+import (
+	"encoding/json"
+
+	"github.com/flopdeck/flopdeck/backend/internal/machine"
+	"github.com/flopdeck/flopdeck/ranks"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// Invitation is all that a process needs to take a seat. It is as secret as the run.
+type Invitation struct {
+	Seat int `json:"seat"`
+	// Name is what the process is to call its host, if not by its host name.
+	Name string `json:"name,omitempty"`
+	// URLs are tried in turn. A process on the host with the identity Near tries Loopback first.
+	URLs     []string      `json:"urls"`
+	Loopback string        `json:"loopback,omitempty"`
+	Near     string        `json:"near,omitempty"`
+	Secret   ranks.Secret  `json:"secret"`
+	Access   *ranks.Access `json:"access,omitempty"`
+}
+
+// news is what a seat tells the owner. One field is set.
+type news struct {
+	// Version comes first and alone, so that every release can read it of every other.
+	Version string          `json:"version,omitempty"`
+	Hello   *hello          `json:"hello,omitempty"`
+	Answer  json.RawMessage `json:"answer,omitempty"`
+	Started *child          `json:"started,omitempty"`
+	Exited  *child          `json:"exited,omitempty"`
+	Failure string          `json:"failure,omitempty"`
+}
+
+// hello describes a seat's process and its host.
+type hello struct {
+	PID        int                `json:"pid"`
+	Identity   machine.Identity   `json:"identity"`
+	Node       shared.Node        `json:"node"`
+	Share      ranks.Share        `json:"share"`
+	Interfaces []shared.Interface `json:"interfaces"`
+	// Local and Remote are the ends of its connection to NATS.
+	Local  string `json:"local"`
+	Remote string `json:"remote"`
+}
+
+// child is a rank that a keeper has started.
+type child struct {
+	Rank int `json:"rank"`
+	PID  int `json:"pid"`
+	// Ending says how it ended, and what it wrote.
+	Ending string `json:"ending,omitempty"`
+}
+
+// order is what the owner tells a seat. One field is set.
+type order struct {
+	// Reserve asks for the host's place in its queue. The answer is true once the seat has it,
+	// and follows a new hello. An answer of false comes first if there is a wait.
+	Reserve bool  `json:"reserve,omitempty"`
+	Run     *span `json:"run,omitempty"`
+}
+
+// span is Count ranks from First on, of Size in all.
+type span struct {
+	First int `json:"first"`
+	Count int `json:"count"`
+	Size  int `json:"size"`
+}
