@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -10,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,6 +29,7 @@ func TestMain(m *testing.M) {
 	if output, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building flopdeck: %v\n%s", err, output))
 	}
+	_ = flag.Set("test.parallel", "4") // the parallel tests mostly wait; the command line overrides this
 	m.Run()
 }
 
@@ -34,13 +37,23 @@ func TestMain(m *testing.M) {
 type user struct {
 	t          *testing.T
 	data, temp string
+	// through is the start of a command line that runs flopdeck, such as a launcher's.
+	through []string
+	env     []string
 }
 
-func newUser(t *testing.T) user { return user{t, t.TempDir(), t.TempDir()} }
+func newUser(t *testing.T) user { return user{t: t, data: t.TempDir(), temp: t.TempDir()} }
+
+// via returns the user with more words before each command line.
+func (u user) via(words ...string) user {
+	u.through = slices.Concat(u.through, words)
+	return u
+}
 
 func (u user) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
-	cmd.Env = append(os.Environ(), "FLOPDECK_DATA="+u.data, "TMPDIR="+u.temp)
+	line := slices.Concat(u.through, []string{binary}, args)
+	cmd := exec.Command(line[0], line[1:]...)
+	cmd.Env = slices.Concat(os.Environ(), []string{"FLOPDECK_DATA=" + u.data, "TMPDIR=" + u.temp}, u.env)
 	return cmd
 }
 
