@@ -16,6 +16,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
+	"github.com/flopdeck/flopdeck/backend/internal/ssh"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/ranks"
 	"github.com/flopdeck/flopdeck/shared"
@@ -49,6 +50,9 @@ func Main(source fs.FS) int {
 	if len(os.Args) == 2 && os.Args[1] == launch.RankCommand {
 		signal.Ignore(os.Interrupt) // Ctrl-C is for the owner, which then ends its ranks
 		return conclude(ranks.Main(), true)
+	}
+	if len(os.Args) == 2 && os.Args[1] == ssh.KeepCommand {
+		return conclude(ssh.Keep(), true)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -60,17 +60,22 @@ func (f *busFlags) bus() (bus launch.Bus, err error) {
 // routeFlags say on which hosts a command works, and how it reaches them.
 type routeFlags struct {
 	busFlags
+	hostFlags
 	patience time.Duration
 }
 
 func (f *routeFlags) add(flags *pflag.FlagSet) {
+	f.hostFlags.add(flags)
 	f.busFlags.add(flags)
 	flags.DurationVar(&f.patience, "join-timeout", 0, fmt.Sprintf("how long to wait for the next host to join (default %s)", launch.DefaultPatience))
 }
 
 // withSession calls use with a session on the route that the flags ask for.
 func (a *app) withSession(cmd *cobra.Command, flags routeFlags, use func(*launch.Session) error) (err error) {
-	route := launch.Local()
+	route, err := flags.sshRoute(cmd.Flags(), launch.Local())
+	if err != nil {
+		return usage(err)
+	}
 	if route.Bus, err = flags.bus(); err != nil {
 		return usage(err)
 	}
