@@ -62,16 +62,32 @@ type outcome struct {
 	stdout, stderr string
 }
 
+// started is a flopdeck that runs beside the test.
+type started struct {
+	*exec.Cmd
+	stdout, stderr bytes.Buffer
+}
+
+func (u user) start(args ...string) *started {
+	u.t.Helper()
+	s := &started{Cmd: u.command(args...)}
+	s.Stdout, s.Stderr = &s.stdout, &s.stderr
+	if err := s.Start(); err != nil {
+		u.t.Fatal(err)
+	}
+	u.t.Cleanup(func() { _ = s.Process.Kill() })
+	return s
+}
+
+func (s *started) wait() outcome {
+	_ = s.Wait() // its state says how it ended
+	return outcome{s.ProcessState.ExitCode(), s.stdout.String(), s.stderr.String()}
+}
+
 // try runs flopdeck to its end.
 func (u user) try(args ...string) outcome {
 	u.t.Helper()
-	var stdout, stderr bytes.Buffer
-	cmd := u.command(args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		u.t.Fatal(err)
-	}
-	return outcome{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	return u.start(args...).wait()
 }
 
 // do is try for a command line that must succeed. It returns the standard output.

@@ -102,14 +102,18 @@ func conclude(err error, started bool) int {
 }
 
 // withStore opens the store for the time of a command.
-func (a *app) withStore(ctx context.Context, use func(*store.Store) error) (err error) {
+func (a *app) withStore(ctx context.Context, use func(*store.Store) error) error {
+	return a.withOpened(ctx, store.Open, use)
+}
+
+func (a *app) withOpened(ctx context.Context, open func(context.Context, string) (*store.Store, error), use func(*store.Store) error) (err error) {
 	dir := cmp.Or(a.data, os.Getenv("FLOPDECK_DATA"))
 	if dir == "" {
 		if dir, err = store.DefaultDir(); err != nil {
 			return usage(err)
 		}
 	}
-	s, err := store.Open(ctx, dir)
+	s, err := open(ctx, dir)
 	if err != nil {
 		return err
 	}

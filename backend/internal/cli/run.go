@@ -158,7 +158,7 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 		return usage(err)
 	}
 	ctx := cmd.Context()
-	return a.withStore(ctx, func(s *store.Store) error {
+	return a.withOpened(ctx, store.OpenToRun, func(s *store.Store) error {
 		var like *model
 		if cmd.Flags().Changed("like") {
 			if like, err = findModel(ctx, s, flags.like); err != nil {
@@ -185,7 +185,11 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 		case err != nil:
 			return err
 		}
-		view := newProgressView(os.Stderr, run.ID(), a.linkTo(ctx, s, run.ID()))
+		link := a.linkTo(ctx, s, run.ID())
+		if err := run.Unstored(); err != nil {
+			link = fmt.Sprintf("Keep its report: the store has no room for it (%v).", err)
+		}
+		view := newProgressView(os.Stderr, run.ID(), link)
 		result, storeErr := run.Execute(ctx, view.update)
 		if view.close(); run.Refused() {
 			return usage(errors.New(result.Error))

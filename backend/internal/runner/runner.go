@@ -79,6 +79,9 @@ func vet(spec shared.Spec, route launch.Route) (shared.Spec, error) {
 // ID returns the run's ID.
 func (r *Run) ID() string { return r.result.ID }
 
+// Unstored returns why the run will not be kept, if that is known from the start.
+func (r *Run) Unstored() error { return r.stored.Unstored }
+
 // Execute runs to the end, or until ctx ends or somebody cancels the run through the store.
 // It calls watch after each event, with the result so far.
 //

@@ -14,25 +14,36 @@ type Run struct {
 	// Created is the run's first event.
 	Created shared.Event
 	Release func()
-	store   *Store
-	id      string
+	// Unstored says why the store does not have the run, if it does not.
+	Unstored error
+	store    *Store
+	id       string
 }
 
 // Create adds a queued run, owned by this process.
 func (s *Store) Create(ctx context.Context, spec shared.Spec, system shared.System) (*Run, error) {
 	r := &Run{store: s, id: unguessable()}
 	r.Created = shared.Event{Time: time.Now(), Created: &shared.Creation{ID: r.id, Spec: spec, System: system}}
-	var err error
-	if r.Release, err = s.claim(r.id); err != nil {
-		return nil, err
+	err := s.full
+	if err == nil {
+		err = r.insert(ctx)
 	}
-	if err := s.write(ctx, func(tx *sql.Tx) error {
-		return s.insertRun(ctx, tx, fold([]shared.Event{r.Created}).Summary(), r.Created)
+	if s.lenient && isFull(err) {
+		r.Unstored, r.Release, err = err, func() {}, nil
+	}
+	return r, err
+}
+
+func (r *Run) insert(ctx context.Context) (err error) {
+	if r.Release, err = r.store.claim(r.id); err != nil {
+		return err
+	}
+	if err = r.store.write(ctx, func(tx *sql.Tx) error {
+		return r.store.insertRun(ctx, tx, fold([]shared.Event{r.Created}).Summary(), r.Created)
 	}); err != nil {
 		r.Release()
-		return nil, err
 	}
-	return r, nil
+	return err
 }
 
 // insertRun adds a run with its first events, and the summary that they lead to.
@@ -46,6 +57,9 @@ func (s *Store) insertRun(ctx context.Context, tx *sql.Tx, summary shared.Summar
 // Append adds events, all or none, with the summary that they lead to. It counts as a heartbeat,
 // and reports whether somebody has asked to cancel the run.
 func (r *Run) Append(ctx context.Context, events []shared.Event, summary shared.Summary) (cancel bool, err error) {
+	if r.Unstored != nil {
+		return false, r.Unstored
+	}
 	err = r.store.write(ctx, func(tx *sql.Tx) error {
 		if err := appendEvents(ctx, tx, r.id, events...); err != nil {
 			return err
@@ -63,6 +77,9 @@ func (r *Run) Append(ctx context.Context, events []shared.Event, summary shared.
 
 // Behind reports whether an earlier run of this store is still waiting or running on this host.
 func (r *Run) Behind(ctx context.Context) (behind bool, err error) {
+	if r.Unstored != nil {
+		return false, nil
+	}
 	r.store.markOrphans(ctx)
 	err = r.store.db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM runs WHERE NOT ended AND host = ? AND created < ?)",
 		r.store.host, r.Created.Time.UnixNano()).Scan(&behind)

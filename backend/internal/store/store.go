@@ -133,6 +133,9 @@ type Store struct {
 	db   *sql.DB
 	dir  string
 	host string
+	// lenient is set by [OpenToRun], and full if that found no room for the database.
+	lenient bool
+	full    error
 }
 
 // DefaultDir returns the store's folder when the user names none.
@@ -171,6 +174,8 @@ func open(ctx context.Context, dir string) (s *Store, err error) {
 	path := filepath.Join(s.dir, "flopdeck.db")
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = file.Close()
+	} else if isFull(err) {
+		return nil, err
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_txlock=immediate&_pragma=busy_timeout(30000)"}
 	if s.db, err = sql.Open("sqlite", address.String()); err != nil {
