@@ -26,6 +26,9 @@ type (
 	Report = control.Report
 )
 
+// ErrNoRun means that NATS let a process in, but no owner listens there.
+var ErrNoRun = control.ErrNoRun
+
 // Main works as the rank that the environment describes, until the owner of the run hangs up.
 // The process must exit when it returns.
 func Main() error {

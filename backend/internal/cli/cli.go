@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
+	"github.com/flopdeck/flopdeck/backend/internal/launcher"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
 	"github.com/flopdeck/flopdeck/backend/internal/ssh"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
@@ -43,6 +44,9 @@ type app struct {
 	data   string
 	// started means that the arguments were understood, so that an error is no longer one of usage.
 	started bool
+	// task is set if a launcher has started this process among others.
+	task    *launcher.Task
+	taskErr error
 }
 
 // Main runs the command line and returns the exit status. Source holds the dashboard's source.
@@ -69,11 +73,20 @@ func Main(source fs.FS) int {
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.runCommand(), a.serveCommand(), a.listCommand(), a.showCommand(), a.importCommand())
 	root.AddCommand(append(a.compareCommands(), a.accessCommands()...)...)
-	err := root.ExecuteContext(ctx)
-	if _, decided := errors.AsType[exitError](err); err != nil && !decided && ctx.Err() != nil {
-		err = exitError{statusInterrupted, errors.New("interrupted")}
+	a.findTask(root)
+	cmd, err := root.ExecuteContextC(ctx)
+	if !a.started {
+		err = a.leaveToRankZero(cmd, err)
 	}
-	return conclude(err, a.started)
+	return conclude(interruption(ctx, err), a.started)
+}
+
+// interruption blames a signal for an error that came after it.
+func interruption(ctx context.Context, err error) error {
+	if _, decided := errors.AsType[exitError](err); err != nil && !decided && ctx.Err() != nil {
+		return exitError{statusInterrupted, errors.New("interrupted")}
+	}
+	return err
 }
 
 func suggestFlag(cmd *cobra.Command, err error) error {
@@ -90,8 +103,11 @@ func conclude(err error, started bool) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "flopdeck:", err)
-	if exit, ok := errors.AsType[exitError](err); ok {
+	exit, decided := errors.AsType[exitError](err)
+	if !errors.Is(exit.error, errSaid) {
+		fmt.Fprintln(os.Stderr, "flopdeck:", err)
+	}
+	if decided {
 		return exit.status
 	}
 	if !started {
@@ -101,17 +117,23 @@ func conclude(err error, started bool) int {
 	return statusFailed
 }
 
+// folder returns that of the store.
+func (a *app) folder() (string, error) {
+	if dir := cmp.Or(a.data, os.Getenv("FLOPDECK_DATA")); dir != "" {
+		return dir, nil
+	}
+	return store.DefaultDir()
+}
+
 // withStore opens the store for the time of a command.
 func (a *app) withStore(ctx context.Context, use func(*store.Store) error) error {
 	return a.withOpened(ctx, store.Open, use)
 }
 
 func (a *app) withOpened(ctx context.Context, open func(context.Context, string) (*store.Store, error), use func(*store.Store) error) (err error) {
-	dir := cmp.Or(a.data, os.Getenv("FLOPDECK_DATA"))
-	if dir == "" {
-		if dir, err = store.DefaultDir(); err != nil {
-			return usage(err)
-		}
+	dir, err := a.folder()
+	if err != nil {
+		return usage(err)
 	}
 	s, err := open(ctx, dir)
 	if err != nil {

@@ -70,19 +70,31 @@ func (f *routeFlags) add(flags *pflag.FlagSet) {
 	flags.DurationVar(&f.patience, "join-timeout", 0, fmt.Sprintf("how long to wait for the next host to join (default %s)", launch.DefaultPatience))
 }
 
+// complete gives a route what the flags say of any.
+func (f *routeFlags) complete(cmd *cobra.Command, route launch.Route) (_ launch.Route, err error) {
+	if cmd.Flags().Changed("join-timeout") && f.patience < time.Second {
+		return route, errors.New("--join-timeout must be at least 1s")
+	}
+	route.Patience = cmp.Or(f.patience, route.Patience)
+	route.Bus, err = f.bus()
+	return route, err
+}
+
 // withSession calls use with a session on the route that the flags ask for.
 func (a *app) withSession(cmd *cobra.Command, flags routeFlags, use func(*launch.Session) error) (err error) {
+	if a.taskErr != nil {
+		return usage(a.taskErr)
+	}
+	if a.task != nil {
+		return a.asTask(cmd, flags, use)
+	}
 	route, err := flags.sshRoute(cmd.Flags(), launch.Local())
+	if err == nil {
+		route, err = flags.complete(cmd, route)
+	}
 	if err != nil {
 		return usage(err)
 	}
-	if route.Bus, err = flags.bus(); err != nil {
-		return usage(err)
-	}
-	if cmd.Flags().Changed("join-timeout") && flags.patience < time.Second {
-		return usage(errors.New("--join-timeout must be at least 1s"))
-	}
-	route.Patience = cmp.Or(flags.patience, route.Patience)
 	session := launch.NewSession(route)
 	defer session.Close()
 	session.Say = func(text string) { fmt.Fprintln(os.Stderr, text) }

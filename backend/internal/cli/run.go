@@ -209,7 +209,7 @@ func outcome(r *shared.Result) error {
 	case r.Status == shared.Cancelled:
 		return exitError{statusInterrupted, errors.New("the run was cancelled; its finished sections are kept")}
 	case r.Status != shared.Finished:
-		return errors.New(r.Error)
+		return exitError{statusFailed, errors.New(r.Error)}
 	case r.Verdict == shared.Failed:
 		var names []string
 		for _, s := range slices.DeleteFunc(slices.Clone(r.Sections), func(s shared.Section) bool { return s.Verdict != shared.Failed }) {

@@ -30,13 +30,16 @@ func Keep(ctx context.Context, invitation Invitation) error {
 
 // Sit takes a seat, and becomes the rank that it is given. The process must exit when it returns.
 func Sit(ctx context.Context, invitation Invitation) error {
-	return attend(ctx, invitation, func(ctx context.Context, a *attendant, given span) error {
+	return attend(ctx, invitation, func(during context.Context, a *attendant, given span) error {
 		ended := make(chan error, 1)
 		go func() { ended <- ranks.Work(a.Ticket(given.First, given.Size)) }()
 		select {
 		case err := <-ended:
 			return err
-		case <-ctx.Done():
+		case <-during.Done():
+			if ctx.Err() != nil {
+				return a.Tell(news{Failure: "it was told to stop"})
+			}
 			return nil
 		}
 	})
@@ -49,7 +52,7 @@ func attend(ctx context.Context, invitation Invitation, run func(context.Context
 	}
 	seat, err := ranks.Attend(ctx, invitation.Seat, urls, invitation.Secret, invitation.Access)
 	if err != nil {
-		return err
+		return UnseatedError{err}
 	}
 	defer seat.Close()
 	a := &attendant{Seat: seat, invitation: invitation, run: run, release: func() {}}
@@ -68,7 +71,7 @@ func (a *attendant) sayHello() error {
 	if err != nil {
 		return err
 	}
-	h := hello{PID: os.Getpid(), Identity: machine.Identify(), Node: machine.Node(), Share: share, Interfaces: machine.Interfaces()}
+	h := hello{PID: os.Getpid(), Process: machine.Self(), Identity: machine.Identify(), Node: machine.Node(), Share: share, Interfaces: machine.Interfaces()}
 	h.Node.Name = cmp.Or(a.invitation.Name, h.Node.Name)
 	h.Local, h.Remote = a.Ends()
 	return a.Tell(news{Hello: &h})
@@ -103,6 +106,9 @@ func (a *attendant) obey(ctx context.Context, body json.RawMessage) error {
 		return err
 	case o.Reserve:
 		return a.reserve(ctx)
+	case o.Evict != nil:
+		defer evict(o.Evict)
+		return a.answer(true)
 	case o.Run != nil:
 		return a.run(ctx, a, *o.Run)
 	}

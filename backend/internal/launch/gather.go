@@ -57,11 +57,14 @@ func (s *Session) Gather(ctx context.Context) error {
 	if s.Route.Start != nil {
 		s.startKeepers()
 	}
-	err := s.await(ctx, func() bool { return !slices.ContainsFunc(s.seats, func(t seat) bool { return t.hello == nil }) })
+	err := s.await(ctx, s.seated)
+	if err == nil && s.Route.Seated != nil {
+		s.Route.Seated()
+	}
 	if err == nil && !s.Route.Reserved {
 		err = s.reserve(ctx)
 	}
-	if troubles := s.troubles(); troubles != nil && ctx.Err() == nil {
+	if troubles := s.troubles(); troubles != nil && (ctx.Err() == nil || !errors.Is(err, ctx.Err())) {
 		return troubles
 	}
 	return err
@@ -136,7 +139,9 @@ func (s *Session) hearSeat(t *seat, body json.RawMessage, gone bool) {
 	case n.Version != "" && n.Version != machine.Version():
 		s.lose(t, died, "runs flopdeck %s, but the run was started with %s; use one version on all hosts", shared.Printable(n.Version), machine.Version())
 	case n.Hello != nil && s.ranks == nil:
-		t.hello, s.quiet = n.Hello, 0
+		if t.hello, s.quiet = n.Hello, 0; s.Route.Start == nil {
+			t.Name = "" // it was only a guess
+		}
 	case n.Answer != nil:
 		t.answer = n.Answer
 	case n.Failure != "":
@@ -147,16 +152,21 @@ func (s *Session) hearSeat(t *seat, body json.RawMessage, gone bool) {
 }
 
 func (s *Session) seatVanished(t *seat) {
-	if s.ranks != nil && s.Route.Start == nil {
-		s.rankVanished(&s.ranks[t.span.First])
-	} else {
+	switch {
+	case s.Route.Start != nil:
 		s.lose(t, complaint, "has left the run: its flopdeck process died")
+	case s.ranks != nil:
+		s.rankVanished(&s.ranks[t.span.First])
+	default:
+		s.lose(t, vanished, "died while the ranks joined")
 	}
 }
 
 func (s *Session) keeperEnded(t *seat, err error) {
 	err = cmp.Or(err, errors.New("its flopdeck process ended"))
 	switch {
+	case s.Route.Start == nil:
+		s.seatVanished(t)
 	case t.hello == nil:
 		s.lose(t, died, "did not join: %v", err)
 	case s.ranks == nil:

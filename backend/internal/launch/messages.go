@@ -35,6 +35,7 @@ type news struct {
 // hello describes a seat's process and its host.
 type hello struct {
 	PID        int                `json:"pid"`
+	Process    machine.Process    `json:"process"`
 	Identity   machine.Identity   `json:"identity"`
 	Node       shared.Node        `json:"node"`
 	Share      ranks.Share        `json:"share"`
@@ -58,6 +59,8 @@ type order struct {
 	// and follows a new hello. An answer of false comes first if there is a wait.
 	Reserve bool  `json:"reserve,omitempty"`
 	Run     *span `json:"run,omitempty"`
+	// Evict asks for the removal of frozen seats on the same host. The answer comes first.
+	Evict []machine.Process `json:"evict,omitempty"`
 }
 
 // span is Count ranks from First on, of Size in all.

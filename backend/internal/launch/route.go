@@ -27,6 +27,8 @@ type Route struct {
 	// Reserved means that the hosts are the run's already, so it does not wait in their queues.
 	Reserved bool
 	Bus      Bus
+	// Seated, if set, is called when every seat is taken.
+	Seated func()
 }
 
 // Seat is one process that a route provides.

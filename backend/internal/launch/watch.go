@@ -50,6 +50,8 @@ func (s *Session) await(ctx context.Context, done func() bool) error {
 		s.watch(brief, func() bool { return false })
 	}
 	switch {
+	case ctx.Err() != nil && s.Route.Start == nil:
+		return s.settle(ctx)
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case s.fault != nil:

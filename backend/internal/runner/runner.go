@@ -93,7 +93,7 @@ func (r *Run) Execute(ctx context.Context, watch func(*shared.Result, shared.Eve
 	r.watch, r.journal = watch, startJournal(context.WithoutCancel(ctx), r.stored, r.result.Summary(), cancel)
 
 	ending := shared.Ending{Status: shared.Finished}
-	if err := r.queueAndLaunch(ctx); errors.Is(err, context.Canceled) || err != nil && ctx.Err() != nil {
+	if err := r.queueAndLaunch(ctx); errors.Is(err, context.Canceled) || err != nil && ctx.Err() != nil && r.session.Route.Start != nil {
 		ending.Status = shared.Cancelled
 	} else if err != nil {
 		ending = shared.Ending{Status: shared.Aborted, Error: err.Error()}

@@ -22,6 +22,9 @@ const (
 // errDismissed is the cause of a lifeline's end when the owner hung up in good order.
 var errDismissed = errors.New("the run is over")
 
+// ErrNoRun means that NATS let a process in, but no owner listens there.
+var ErrNoRun = errors.New("no run answers to this secret")
+
 // lifeline is a rank's or a seat's connection to the owner. It carries no data, so heartbeats never queue behind any.
 type lifeline struct {
 	*wire
@@ -82,7 +85,7 @@ func (l *lifeline) listen(pieces chan *nats.Msg, answered chan struct{}, take fu
 			case bounced(piece) && answered == nil:
 				return errors.New("the owner of the run has gone")
 			case bounced(piece) && knocks == mostKnocks:
-				return errors.New("no run answers to this secret")
+				return ErrNoRun
 			case bounced(piece):
 				knocks++
 				time.Sleep(knockPause)
