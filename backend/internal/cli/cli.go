@@ -73,6 +73,7 @@ func Main(source fs.FS) int {
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.runCommand(), a.serveCommand(), a.listCommand(), a.showCommand(), a.importCommand())
 	root.AddCommand(append(a.compareCommands(), a.accessCommands()...)...)
+	root.AddCommand(a.doctorCommand())
 	a.findTask(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	if !a.started {

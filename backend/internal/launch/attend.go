@@ -109,6 +109,8 @@ func (a *attendant) obey(ctx context.Context, body json.RawMessage) error {
 	case o.Evict != nil:
 		defer evict(o.Evict)
 		return a.answer(true)
+	case o.Checkup != nil:
+		return a.undergo(ctx, *o.Checkup)
 	case o.Run != nil:
 		return a.run(ctx, a, *o.Run)
 	}

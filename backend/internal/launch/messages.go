@@ -61,6 +61,8 @@ type order struct {
 	Run     *span `json:"run,omitempty"`
 	// Evict asks for the removal of frozen seats on the same host. The answer comes first.
 	Evict []machine.Process `json:"evict,omitempty"`
+	// Checkup asks for a part of the doctor's examination.
+	Checkup *checkup `json:"checkup,omitempty"`
 }
 
 // span is Count ranks from First on, of Size in all.
