@@ -66,7 +66,7 @@ func Check(spec shared.Spec) (shared.Spec, error) {
 	}
 	trial := spec
 	var err error
-	if trial.Transport, err = resolveTransports(spec.Transport, 1); err == nil {
+	if trial.Transport, err = resolveTransports(spec.Transport, allTransports, []int{1}); err == nil {
 		_, err = suites.Check(trial)
 	}
 	return spec, err
@@ -107,7 +107,7 @@ func Arrange(spec shared.Spec, nodes []shared.Node, shares []Share) (job Job, er
 		return job, err
 	}
 	job.Layout = &layout
-	if job.Spec.Transport, err = resolveTransports(spec.Transport, len(nodes)); err != nil {
+	if job.Spec.Transport, err = resolveTransports(spec.Transport, commonTransports(nodes), onHost); err != nil {
 		return job, err
 	}
 	plan, err := suites.Plan(bench.Request{Spec: job.Spec, Machine: bench.NewMachine(job.Spec, layout)})
@@ -128,26 +128,4 @@ func Declare(spec shared.Spec) (shared.Plan, error) {
 		declared.Sections = append(declared.Sections, plan.Steps[i].Section)
 	}
 	return declared, err
-}
-
-// resolveTransports checks a list with commas between, and puts a name in place of auto.
-func resolveTransports(list string, hosts int) (string, error) {
-	var chosen []string
-	available := worker.Transports()
-	for name := range strings.SplitSeq(cmp.Or(list, shared.Auto), ",") {
-		switch name = strings.TrimSpace(name); {
-		case (name == shared.Auto || name == shared.Hybrid) && hosts == 1:
-			name = available[0]
-		case name == shared.Auto || name == shared.Hybrid:
-			name = shared.TCP
-		case !slices.Contains(available, name):
-			return list, fmt.Errorf("--transport must be one of auto, %s, not %q", strings.Join(available, ", "), name)
-		case name == shared.SharedMemory && hosts > 1:
-			return list, fmt.Errorf("--transport shm cannot join %d hosts; auto uses it within each", hosts)
-		}
-		if !slices.Contains(chosen, name) {
-			chosen = append(chosen, name)
-		}
-	}
-	return strings.Join(chosen, ","), nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // transportInKey finds the word that tells apart the figures of one run's transports.
-var transportInKey = regexp.MustCompile(`_(?:` + shared.SharedMemory + `|` + shared.TCP + `|` + shared.NATS + `)(_|$)`)
+var transportInKey = regexp.MustCompile(`_(?:` + regexp.QuoteMeta(shared.Hybrid) + `|` + shared.SharedMemory + `|` + shared.TCP + `|` + shared.NATS + `)(_|$)`)
 
 // scores returns the headlines by which a run is ranked, by key. The best of its transports also stands
 // under the key without a transport, which is that of imported runs.

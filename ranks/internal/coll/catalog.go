@@ -24,21 +24,25 @@ type algorithm struct {
 	run  func(*Group, Call)
 }
 
+// twoLevel names the algorithms that work within hosts, and among one rank of each.
+const twoLevel = "two-level"
+
 // catalog lists every algorithm. Each is valid for every call of its operation.
 var catalog = [Operations]struct {
 	name       string
 	algorithms []algorithm
 }{
-	Barrier: {"barrier", []algorithm{{"dissemination", barrierDissemination}}},
-	Bcast:   {"bcast", []algorithm{{"binomial", bcastBinomial}, {"scatter-allgather", bcastScatterAllgather}}},
-	Reduce:  {"reduce", []algorithm{{"binomial", reduceBinomial}, {"scatter-gather", reduceScatterGather}}},
+	Barrier: {"barrier", []algorithm{{"dissemination", barrierDissemination}, {twoLevel, barrierTwoLevel}}},
+	Bcast:   {"bcast", []algorithm{{"binomial", bcastBinomial}, {"scatter-allgather", bcastScatterAllgather}, {twoLevel, bcastTwoLevel}}},
+	Reduce:  {"reduce", []algorithm{{"binomial", reduceBinomial}, {"scatter-gather", reduceScatterGather}, {twoLevel, reduceTwoLevel}}},
 	Allreduce: {"allreduce", []algorithm{
 		{"recursive-doubling", allreduceRecursiveDoubling}, {"halving-doubling", allreduceHalvingDoubling}, {"ring", allreduceRing},
+		{twoLevel, allreduceTwoLevel},
 	}},
 	ReduceScatter: {"reduce-scatter", []algorithm{{"halving", reduceScatterHalving}, {"pairwise", reduceScatterPairwise}}},
 	Gather:        {"gather", []algorithm{{"binomial", gatherBinomial}, {"linear", gatherLinear}}},
 	Scatter:       {"scatter", []algorithm{{"binomial", scatterBinomial}, {"linear", scatterLinear}}},
-	Allgather:     {"allgather", []algorithm{{"bruck", allgatherBruck}, {"ring", allgatherRing}}},
+	Allgather:     {"allgather", []algorithm{{"bruck", allgatherBruck}, {"ring", allgatherRing}, {twoLevel, allgatherTwoLevel}}},
 	Alltoall: {"alltoall", []algorithm{
 		{"bruck", alltoallBruck}, {"scattered", alltoallScattered}, {"pairwise", alltoallPairwise},
 	}},
@@ -59,5 +63,13 @@ func (op Operation) Algorithms() (names []string) {
 // Run performs a collective. Size is what the choice of algorithm goes by, and must be the same
 // on every rank: the bytes of the message, or of the average block.
 func (g *Group) Run(op Operation, size int, call Call) {
-	catalog[op].algorithms[g.Selector.choose(op, g.size, size)].run(g, call)
+	rules := g.Selector.rules[op][g.hosts.spread]
+	chosen := choose(rules, g.size, size)
+	g.Selector.last[op] = chosen
+	chosen.run(g, call)
+}
+
+// runFlat performs one level of a two-level algorithm. It is not bound by what is forced, nor recorded.
+func (g *Group) runFlat(op Operation, size int, call Call) {
+	choose(g.Selector.flat[op], g.size, size).run(g, call)
 }

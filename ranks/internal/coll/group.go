@@ -2,10 +2,13 @@
 // They use point-to-point calls only, and work for any number of ranks.
 //
 // Costs are given for p ranks and n bytes: α is the latency of a message, β the time to send
-// a byte and γ the time to reduce one; lg is the base-2 logarithm, rounded up.
+// a byte and γ the time to reduce one; lg is the base-2 logarithm, rounded up. On h hosts with up
+// to k ranks each, α and β are the network's, and those within a host are taken to be small beside them.
 package coll
 
 import (
+	"slices"
+
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
 )
@@ -13,14 +16,17 @@ import (
 // Workspace is what all groups of one rank share.
 type Workspace struct {
 	Engine  *p2p.Engine
-	scratch [2]struct {
+	scratch [3]struct {
 		arena mem.Arena
 		bytes []byte
 	}
 	requests []*p2p.Request
 }
 
-// buffer returns one of two scratch buffers. It allocates only when asked for more than ever before.
+// betweenLevels is the scratch buffer in which a two-level algorithm keeps data while a flat one has the others.
+const betweenLevels = 2
+
+// buffer returns one of the scratch buffers. It allocates only when asked for more than ever before.
 func (w *Workspace) buffer(which, size int) []byte {
 	s := &w.scratch[which]
 	if len(s.bytes) < size {
@@ -32,8 +38,11 @@ func (w *Workspace) buffer(which, size int) []byte {
 
 // Reserve grows the scratch buffers now, so that no timed collective of up to size bytes has to.
 func (w *Workspace) Reserve(size int) {
-	for which := range w.scratch {
+	for which := range betweenLevels {
 		w.buffer(which, size)
+	}
+	if slices.ContainsFunc(w.Engine.Traits().Hosts, func(host int) bool { return host != 0 }) {
+		w.buffer(betweenLevels, size)
 	}
 }
 
@@ -53,12 +62,15 @@ type Group struct {
 	context  uint32
 	rank     int
 	size     int
-	shift    int // the member that counts as rank 0
+	shift    int    // the member that counts as rank 0
+	hosts    *hosts // nil in the groups that it holds
 }
 
 // NewGroup returns the group of the given engine ranks, among which the caller is number rank.
 func NewGroup(w *Workspace, selector *Selector, members []int, rank int, context uint32) Group {
-	return Group{Workspace: w, Selector: selector, members: members, context: context, rank: rank, size: len(members)}
+	g := Group{Workspace: w, Selector: selector, members: members, context: context, rank: rank, size: len(members)}
+	g.hosts = newHosts(g, w.Engine.Traits().Hosts)
+	return g
 }
 
 // rootedAt returns the group renumbered so that root is rank 0.

@@ -32,43 +32,60 @@ var preferences = [Operations][]rule{
 	Alltoallv:     {{unlimited, unlimited, "scattered"}},
 }
 
+// acrossHosts holds the rules that come first for a group on several hosts, of which some have several of its ranks.
+var acrossHosts = [Operations][]rule{
+	Barrier:   {{unlimited, unlimited, twoLevel}},
+	Bcast:     {{unlimited, unlimited, twoLevel}},
+	Reduce:    {{unlimited, unlimited, twoLevel}},
+	Allreduce: {{unlimited, unlimited, twoLevel}},
+	Allgather: {{unlimited, unlimited, twoLevel}},
+}
+
 // Selector picks the algorithm for each call. The zero Selector must be reset before use.
 type Selector struct {
-	rules [Operations][]choice
-	last  [Operations]int
+	rules [Operations][spreads][]choice
+	flat  [Operations][]choice
+	last  [Operations]*algorithm
 }
 
 // choice is a rule with its algorithm looked up.
-type choice struct{ ranks, bytes, algorithm int }
+type choice struct {
+	ranks, bytes int
+	algorithm    *algorithm
+}
+
+func lookUp(op Operation, rules ...rule) (choices []choice) {
+	for _, r := range rules {
+		choices = append(choices, choice{r.ranks, r.bytes, &catalog[op].algorithms[slices.Index(op.Algorithms(), r.algorithm)]})
+	}
+	return choices
+}
 
 // Reset goes back to the table's preferences.
 func (s *Selector) Reset() {
-	for op, rules := range preferences {
-		s.rules[op] = nil
-		for _, r := range rules {
-			s.rules[op] = append(s.rules[op], choice{r.ranks, r.bytes, slices.Index(Operation(op).Algorithms(), r.algorithm)})
-		}
+	for op := range Operations {
+		s.flat[op], s.last[op] = lookUp(op, preferences[op]...), &catalog[op].algorithms[0]
+		s.rules[op] = [spreads][]choice{oneLevel: s.flat[op], twoLevels: append(lookUp(op, acrossHosts[op]...), s.flat[op]...)}
 	}
 }
 
 // Force makes every call of an operation use the named algorithm. Every rank must do the same.
 func (s *Selector) Force(op Operation, algorithm string) error {
-	index := slices.Index(op.Algorithms(), algorithm)
-	if index < 0 {
+	if !slices.Contains(op.Algorithms(), algorithm) {
 		return fmt.Errorf("%s has no algorithm %q; it has %s", op, algorithm, strings.Join(op.Algorithms(), ", "))
 	}
-	s.rules[op] = []choice{{unlimited, unlimited, index}}
+	for spread := range spreads {
+		s.rules[op][spread] = lookUp(op, rule{unlimited, unlimited, algorithm})
+	}
 	return nil
 }
 
-func (s *Selector) choose(op Operation, ranks, bytes int) int {
-	rules := s.rules[op]
+func choose(rules []choice, ranks, bytes int) *algorithm {
 	for ranks > rules[0].ranks || bytes > rules[0].bytes {
 		rules = rules[1:]
 	}
-	s.last[op] = rules[0].algorithm
-	return s.last[op]
+	return rules[0].algorithm
 }
 
 // Last returns the name of the algorithm that the latest call of an operation ran.
-func (s *Selector) Last(op Operation) string { return catalog[op].algorithms[s.last[op]].name }
+func (s *Selector) Last(op Operation) string { return s.last[op].name }

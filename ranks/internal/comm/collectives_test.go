@@ -140,9 +140,13 @@ func TestEveryAlgorithmGivesTheSerialAnswer(t *testing.T) {
 }
 
 func TestBarrierHoldsEveryRank(t *testing.T) {
-	for _, size := range []int{2, 3, 8, 13} {
+	for size, hosts := range map[int][]int{2: nil, 3: nil, 8: nil, 13: nil, 9: {0, 1, 1, 2}} {
+		setup := commtest.Fastest()
+		if hosts != nil {
+			setup = commtest.Setup{Transport: "nats", Hosts: hosts}
+		}
 		var arrived atomic.Int64
-		commtest.Run(t, size, func(c *comm.Comm) {
+		setup.Run(t, size, func(c *comm.Comm) {
 			for round := 1; round <= 50; round++ {
 				arrived.Add(1)
 				if c.Barrier(); arrived.Load() < int64(round*size) {

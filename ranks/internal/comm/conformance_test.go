@@ -19,14 +19,17 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var setups = map[string]commtest.Setup{
-	"shm":           {Transport: "shm"},
-	"shm/spinning":  {Transport: "shm", Options: p2p.Options{Spin: true}},
-	"shm/no-eager":  {Transport: "shm", Options: p2p.Options{NoEager: true}},
-	"shm/no-direct": {Transport: "shm", Options: p2p.Options{NoDirect: true}},
-	"tcp":           {Transport: "tcp"},
-	"tcp/no-eager":  {Transport: "tcp", Options: p2p.Options{NoEager: true}},
-	"nats":          {Transport: "nats"},
-	"nats/no-eager": {Transport: "nats", Options: p2p.Options{NoEager: true}},
+	"shm":             {Transport: "shm"},
+	"shm/spinning":    {Transport: "shm", Options: p2p.Options{Spin: true}},
+	"shm/no-eager":    {Transport: "shm", Options: p2p.Options{NoEager: true}},
+	"shm/no-direct":   {Transport: "shm", Options: p2p.Options{NoDirect: true}},
+	"tcp":             {Transport: "tcp"},
+	"tcp/no-eager":    {Transport: "tcp", Options: p2p.Options{NoEager: true}},
+	"hybrid":          {Transport: hybrid, Hosts: []int{0, 1, 0, 2, 1}},
+	"hybrid/spinning": {Transport: hybrid, Hosts: []int{0, 1}, Options: p2p.Options{Spin: true}},
+	"hybrid/no-eager": {Transport: hybrid, Hosts: []int{0, 0, 1}, Options: p2p.Options{NoEager: true}},
+	"nats":            {Transport: "nats"},
+	"nats/no-eager":   {Transport: "nats", Options: p2p.Options{NoEager: true}},
 }
 
 // conform runs one case of the conformance suite on every setup.
@@ -217,18 +220,22 @@ func TestMessagesAllocateNothing(t *testing.T) {
 	if raceDetector {
 		t.Skip("the race detector allocates")
 	}
-	for _, name := range []string{"shm", "tcp"} {
-		setups[name].Run(t, 2, func(c *comm.Comm) {
+	for name, size := range map[string]int{"shm": 2, "tcp": 2, "hybrid": 5} {
+		setups[name].Run(t, size, func(c *comm.Comm) {
 			out, in := make([]float64, 1<<16), make([]float64, 1<<16)
+			c.Connect()
 			round := func() {
 				for _, n := range []int{1, 500, len(out)} {
-					comm.Sendrecv(c, out[:n], 1-c.Rank(), in[:n], 1-c.Rank(), 0)
+					comm.Sendrecv(c, out[:n], (c.Rank()+1)%size, in[:n], (c.Rank()+size-1)%size, 0)
 					comm.Allreduce(c, out[:n], in[:n], comm.Sum)
 					comm.Bcast(c, out[:n], 1)
+					comm.Reduce(c, out[:n], in[:n], comm.Sum, size-1)
+					comm.Allgather(c, out[:n/size], in)
+					c.Barrier()
 				}
 			}
-			const rounds = 200
-			if c.Rank() == 1 {
+			const rounds = 100
+			if c.Rank() != 0 {
 				for range rounds + 1 {
 					round()
 				}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport"
+	"github.com/flopdeck/flopdeck/ranks/internal/transport/hybrid"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport/natslink"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport/shm"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport/tcp"
@@ -24,6 +26,17 @@ import (
 type Setup struct {
 	Transport string
 	p2p.Options
+	// Hosts is a pattern, repeated as needed, of the hosts that the ranks are taken to be on. Nil means one host.
+	Hosts []int
+	// Wrap, if set, stands between each rank's engine and its transport.
+	Wrap func(rank int, t transport.Transport) transport.Transport
+}
+
+func (s Setup) hosts(size int) []int {
+	if s.Hosts == nil {
+		return nil
+	}
+	return slices.Repeat(s.Hosts, size)[:size]
 }
 
 // Fastest is the setup for tests that are not about the transport.
@@ -55,9 +68,12 @@ func (s Setup) Run(tb testing.TB, size int, body func(*comm.Comm)) {
 					outcomes <- fmt.Errorf("rank %d: %v\n%s", rank, problem, debug.Stack())
 				}
 			}()
-			t, err := open(transport.Config{Rank: rank, Size: size, Secret: secret, Exchange: board.exchange(rank)})
+			t, err := open(transport.Config{Rank: rank, Size: size, Hosts: s.hosts(size), Secret: secret, Exchange: board.exchange(rank)})
 			if err != nil {
 				panic(err)
+			}
+			if s.Wrap != nil {
+				t = s.Wrap(rank, t)
 			}
 			world := comm.World(p2p.New(t, rank, size, s.Options), &comm.Monitor{})
 			body(world)
@@ -90,6 +106,8 @@ func (s Setup) opener(tb testing.TB) (open func(transport.Config) (transport.Tra
 		return shm.New, func() {}
 	case s.Transport == "tcp" && tcp.Supported:
 		return tcp.New, func() {}
+	case s.Transport == "shm+tcp" && hybrid.Supported:
+		return hybrid.New, func() {}
 	case s.Transport != "nats":
 		tb.Skipf("this platform has no %s transport", s.Transport)
 	}
@@ -109,23 +127,28 @@ func (s Setup) opener(tb testing.TB) (open func(transport.Config) (transport.Tra
 	}, func() { bus.Shutdown(); bus.WaitForShutdown() }
 }
 
-// board stands in for the control plane. It serves one exchange, which is all that a transport needs.
-type board struct {
+// board stands in for the control plane. It serves two exchanges, which is the most that a transport needs.
+type board [2]struct {
 	values [][]byte
 	posted sync.WaitGroup
 }
 
 func newBoard(size int) *board {
-	b := &board{values: make([][]byte, size)}
-	b.posted.Add(size)
+	b := &board{}
+	for i := range b {
+		b[i].values = make([][]byte, size)
+		b[i].posted.Add(size)
+	}
 	return b
 }
 
 func (b *board) exchange(rank int) func([]byte) ([][]byte, error) {
+	rounds := b[:]
 	return func(mine []byte) ([][]byte, error) {
-		b.values[rank] = mine
-		b.posted.Done()
-		b.posted.Wait()
-		return b.values, nil
+		round := &rounds[0]
+		rounds, round.values[rank] = rounds[1:], mine
+		round.posted.Done()
+		round.posted.Wait()
+		return round.values, nil
 	}
 }

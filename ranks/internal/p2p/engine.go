@@ -10,6 +10,7 @@
 package p2p
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
@@ -40,13 +41,13 @@ type Options struct {
 
 // Engine is one rank's end of all point-to-point traffic over one transport.
 type Engine struct {
-	transport  transport.Transport
-	rank       int
-	peers      []peer
-	options    Options
-	maxPayload int
-	eagerLimit int
-	credit     int // what each peer starts with
+	transport transport.Transport
+	rank      int
+	peers     []peer
+	options   Options
+
+	near      transport.NearPoller // nil unless the transport is one
+	nearPolls int                  // since all links were polled
 
 	posted     queue // receives that have no message yet
 	backlog    []*peer
@@ -67,10 +68,14 @@ type peer struct {
 	link   transport.Link
 	direct transport.DirectLink
 
+	remote                 bool // its link is not among the near ones
+	maxPayload, eagerLimit int
+
 	sent, received uint32 // frames
 
-	credit int // what we may still send eagerly
-	owed   int // credit that the peer has earned back
+	fullCredit int
+	credit     int // what we may still send eagerly
+	owed       int // credit that the peer has earned back
 
 	// urgent holds eager messages, offers and control frames; they overtake bulk data.
 	urgent, bulk queue
@@ -86,16 +91,20 @@ type peer struct {
 func New(t transport.Transport, rank, size int, options Options) *Engine {
 	traits := t.Traits()
 	options.Spin = options.Spin && traits.Polled
-	e := &Engine{
-		transport: t, rank: rank, peers: make([]peer, size), options: options,
-		maxPayload: traits.MaxPayload, eagerLimit: traits.EagerLimit,
-		credit: min(max(unexpectedBudget/size, 2*cost(traits.EagerLimit)), mostCredit),
-	}
-	if options.NoEager {
-		e.eagerLimit = -1
+	e := &Engine{transport: t, rank: rank, peers: make([]peer, size), options: options}
+	if options.Spin {
+		e.near, _ = t.(transport.NearPoller)
 	}
 	for i := range e.peers {
-		e.peers[i] = peer{rank: i, credit: e.credit}
+		p, link := &e.peers[i], &traits
+		if p.remote = traits.Remote != nil && traits.Hosts != nil && traits.Hosts[i] != traits.Hosts[rank]; p.remote {
+			link = traits.Remote
+		}
+		p.fullCredit = min(max(unexpectedBudget/size, 2*cost(link.EagerLimit)), mostCredit)
+		p.rank, p.maxPayload, p.eagerLimit, p.credit = i, link.MaxPayload, link.EagerLimit, p.fullCredit
+		if options.NoEager {
+			p.eagerLimit = -1
+		}
 	}
 	return e
 }
@@ -125,7 +134,11 @@ func (e *Engine) Connect(rank int) {
 
 // Progress moves what can be moved without waiting, and reports whether anything was.
 func (e *Engine) Progress() bool {
-	moved, err := e.transport.Poll((*sink)(e))
+	e.nearPolls = 0
+	return e.afterPoll(e.transport.Poll((*sink)(e)))
+}
+
+func (e *Engine) afterPoll(moved bool, err error) bool {
 	must(err)
 	if len(e.backlog) > 0 {
 		moved = e.flushBacklog() || moved
@@ -138,7 +151,13 @@ func (e *Engine) Progress() bool {
 
 // Wait blocks until r is done.
 func (e *Engine) Wait(r *Request) {
-	for idle := (Idler{}); !r.done; {
+	var idle Idler
+	if awaited := max(r.dest, r.source); e.near != nil && awaited != Any {
+		if idle.sweepEvery = sweepForNear; e.peers[awaited].remote {
+			idle.sweepEvery = 1
+		}
+	}
+	for !r.done {
 		idle.Step(e)
 	}
 }
@@ -147,11 +166,29 @@ func (e *Engine) Wait(r *Request) {
 type Idler struct {
 	polls int
 	since time.Time
+	// sweepEvery is the number of polls of which one covers all links. Zero means sweepForAny.
+	sweepEvery int
+}
+
+// A system call takes longer than a message through shared memory. So a spinning rank
+// asks its sockets the more seldom, the less likely they hold what it waits for.
+const (
+	sweepForAny  = 16
+	sweepForNear = 512
+)
+
+func (i *Idler) poll(e *Engine) bool {
+	if e.near != nil {
+		if e.nearPolls++; e.nearPolls < cmp.Or(i.sweepEvery, sweepForAny) {
+			return e.afterPoll(e.near.PollNear((*sink)(e)))
+		}
+	}
+	return e.Progress()
 }
 
 // Step makes progress, and may sleep until there is some to make.
 func (i *Idler) Step(e *Engine) {
-	if e.Progress() {
+	if i.poll(e) {
 		i.polls = 0
 		return
 	}
@@ -169,6 +206,7 @@ func (i *Idler) Step(e *Engine) {
 		}
 	}
 	e.sleep()
+	e.nearPolls = sweepForNear // any link may have ended the sleep
 }
 
 func must(err error) {

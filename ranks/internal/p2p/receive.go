@@ -118,7 +118,7 @@ func (s *sink) Deliver(source int, h transport.Header, payload []byte) {
 	case acceptFrame:
 		r := e.requests[h.Tag]
 		r.header = transport.Header{Kind: dataFrame, Tag: int32(binary.LittleEndian.Uint32(payload))}
-		e.nextPiece(r)
+		p.nextPiece(r)
 		e.post(p, r)
 	case dataFrame:
 		r := e.requests[h.Tag]

@@ -12,7 +12,7 @@ func (e *Engine) Isend(buffer []byte, dest, tag int, context uint32) *Request {
 	r, p := e.newRequest(buffer), &e.peers[dest]
 	r.dest, r.source, r.tag, r.length = dest, Any, Any, len(buffer)
 	r.header = transport.Header{Kind: eagerFrame, Context: context, Tag: int32(tag)}
-	if len(buffer) <= e.eagerLimit && cost(len(buffer)) <= p.credit {
+	if len(buffer) <= p.eagerLimit && cost(len(buffer)) <= p.credit {
 		p.credit -= cost(len(buffer))
 		r.payload = buffer
 	} else {
@@ -70,15 +70,15 @@ func (e *Engine) transmit(p *peer, r *Request) bool {
 	case dataFrame:
 		r.moved += len(r.payload)
 		if r.done = r.moved == len(r.buffer); !r.done {
-			e.nextPiece(r)
+			p.nextPiece(r)
 			p.bulk.push(r)
 		}
 	}
 	return true
 }
 
-func (e *Engine) nextPiece(r *Request) {
-	r.payload = r.buffer[r.moved:min(r.moved+e.maxPayload, len(r.buffer))]
+func (p *peer) nextPiece(r *Request) {
+	r.payload = r.buffer[r.moved:min(r.moved+p.maxPayload, len(r.buffer))]
 }
 
 // flushBacklog sends queued frames until each link refuses one, and reports whether any left.
@@ -115,7 +115,7 @@ func (e *Engine) refund(p *peer, length int) {
 		return
 	}
 	p.owed += cost(length)
-	if p.owed >= e.credit/2 && p.refund.header.Kind == 0 {
+	if p.owed >= p.fullCredit/2 && p.refund.header.Kind == 0 {
 		p.refund.header.Kind = creditFrame
 		e.post(p, &p.refund)
 	}

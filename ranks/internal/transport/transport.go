@@ -28,6 +28,12 @@ type Transport interface {
 	Close() error
 }
 
+// NearPoller is a transport whose links within the host are far cheaper to poll than the others.
+type NearPoller interface {
+	// PollNear is Poll for those links alone.
+	PollNear(Sink) (bool, error)
+}
+
 // Link sends frames to one peer.
 type Link interface {
 	// Send reports whether the frame has left, so that its payload may be reused. It never blocks.
@@ -61,6 +67,10 @@ type Traits struct {
 	EagerLimit int
 	// Polled is true if polling alone makes progress. Otherwise spinning only holds up the work.
 	Polled bool
+	// Hosts is that of the [Config].
+	Hosts []int
+	// Remote describes the links to other hosts, if their limits are not those above.
+	Remote *Traits
 }
 
 // Config is what a transport needs to find its peers.
@@ -75,3 +85,6 @@ type Config struct {
 	// Exchange gives every rank's value to every rank, through the control plane.
 	Exchange func(mine []byte) ([][]byte, error)
 }
+
+// Near reports whether a peer is on the same host.
+func (c Config) Near(peer int) bool { return c.Hosts == nil || c.Hosts[peer] == c.Hosts[c.Rank] }

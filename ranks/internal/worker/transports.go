@@ -5,6 +5,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/control"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport"
+	"github.com/flopdeck/flopdeck/ranks/internal/transport/hybrid"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport/natslink"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport/shm"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport/tcp"
@@ -42,6 +43,9 @@ func (w *worker) openTransport(name string, hosts []int) (transport.Transport, e
 	config := transport.Config{Rank: w.Rank, Size: w.Size, Hosts: hosts, Secret: []byte(w.Secret), Exchange: w.Exchange}
 	if w.Job.Addresses != nil {
 		config.Address = w.Job.Addresses[hosts[w.Rank]]
+	}
+	if name == shared.Hybrid { // it is what auto becomes on several hosts, and no choice of its own
+		return hybrid.New(config)
 	}
 	for _, t := range transports {
 		if t.name == name {

@@ -74,5 +74,5 @@ func (r *Remarks) Apply(result *shared.Result) {
 
 // IsTransport reports whether a word names one of flopdeck's transports.
 func IsTransport(word string) bool {
-	return word == shared.SharedMemory || word == shared.TCP || word == shared.NATS
+	return word == shared.SharedMemory || word == shared.TCP || word == shared.Hybrid || word == shared.NATS
 }

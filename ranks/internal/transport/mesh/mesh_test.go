@@ -27,9 +27,10 @@ func listen(t *testing.T) net.Listener {
 }
 
 // newPair returns the meshes of two ranks. A link is the number that its other end sent over the connection.
-func newPair(t *testing.T) (meshes [2]*Mesh[int]) {
+func newPair(t *testing.T) [2]*Mesh[int] { return pairOn(t, listen(t), listen(t)) }
+
+func pairOn(t *testing.T, listeners ...net.Listener) (meshes [2]*Mesh[int]) {
 	t.Helper()
-	listeners := []net.Listener{listen(t), listen(t)}
 	exchange := func([]byte) ([][]byte, error) {
 		return [][]byte{[]byte(listeners[0].Addr().String()), []byte(listeners[1].Addr().String())}, nil
 	}

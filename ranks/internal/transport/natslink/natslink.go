@@ -35,6 +35,7 @@ const (
 type Transport struct {
 	conn    *nats.Conn
 	rank    int
+	hosts   []int
 	window  int
 	links   []link
 	inbox   chan *nats.Msg
@@ -55,7 +56,7 @@ type link struct {
 func New(config transport.Config, conn *nats.Conn, prefix string) (transport.Transport, error) {
 	window := min(max(inboxBudget/max(config.Size-1, 1), smallestWindow), largestWindow)
 	t := &Transport{
-		conn: conn, rank: config.Rank, window: window, links: make([]link, config.Size),
+		conn: conn, rank: config.Rank, hosts: config.Hosts, window: window, links: make([]link, config.Size),
 		inbox: make(chan *nats.Msg, config.Size*(window/frameCost+4)), failed: make(chan error, 1),
 	}
 	t.message = make([]byte, envelopeSize+transport.HeaderSize+t.Traits().MaxPayload)
@@ -85,7 +86,7 @@ func (t *Transport) fail(err error) {
 // Traits implements [transport.Transport].
 func (t *Transport) Traits() transport.Traits {
 	frame := min(t.window/4, largestFrame)
-	return transport.Traits{Name: "nats", MaxPayload: frame, EagerLimit: frame}
+	return transport.Traits{Name: "nats", MaxPayload: frame, EagerLimit: frame, Hosts: t.hosts}
 }
 
 // Open implements [transport.Transport].

@@ -34,12 +34,18 @@ func (d *doorbell) ring() {
 	}
 }
 
-// sleepUnless blocks until the bell rings. It asks busy after raising the flag, so no ring is lost.
-func (d *doorbell) sleepUnless(busy func() bool) error {
+// sleepUnless blocks until the bell rings, or else block returns, if there is one.
+// It asks busy after raising the flag, so no ring is lost.
+func (d *doorbell) sleepUnless(busy func() bool, block func(event int) (rung bool, err error)) error {
 	d.asleep.Store(true)
 	defer d.asleep.Store(false)
 	if busy() {
 		return nil
+	}
+	if block != nil {
+		if rung, err := block(d.event); !rung {
+			return err
+		}
 	}
 	var count [8]byte
 	if _, err := unix.Read(d.event, count[:]); err != nil && !errors.Is(err, unix.EINTR) {

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"net"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -30,29 +31,35 @@ const (
 // Transport is one rank's end of the shared-memory transport.
 type Transport struct {
 	rank     int
-	ringData int // bytes of payload in a ring
-	ringSize int // bytes of an inbox that a ring takes
-	inbox    int // memfd: a page for the doorbell's flag, then a ring for each rank
+	near     []int // the ranks of this host, in order
+	ringData int   // bytes of payload in a ring
+	ringSize int   // bytes of an inbox that a ring takes
+	inbox    int   // memfd: a page for the doorbell's flag, then a ring for each of them
 	bell     *doorbell
 	mesh     *mesh.Mesh[*link]
 	polled   int // how many links the last Poll knew
 }
 
 // New joins the other ranks, which must be on this host.
-func New(config transport.Config) (transport.Transport, error) {
-	share := hostBudget / (config.Size * config.Size)
-	page := os.Getpagesize()
-	t := &Transport{rank: config.Rank, ringData: min(1<<(bits.Len(uint(max(share, smallestRing)))-1), largestRing)}
-	t.ringSize = (ringHeadSize + t.ringData + page - 1) / page * page
+func New(config transport.Config) (transport.Transport, error) { return Join(config) }
 
-	// Under Yama a process may read only its descendants. This lets in the launcher's: our peers.
-	_ = unix.Prctl(unix.PR_SET_PTRACER, uintptr(os.Getppid()), 0, 0, 0)
+// Join is [New] for a run on any hosts. Only the ranks of this one can be reached.
+func Join(config transport.Config) (*Transport, error) {
+	t := &Transport{rank: config.Rank}
+	for rank := range config.Size {
+		if config.Near(rank) {
+			t.near = append(t.near, rank)
+		}
+	}
+	share, page := hostBudget/(len(t.near)*len(t.near)), os.Getpagesize()
+	t.ringData = min(1<<(bits.Len(uint(max(share, smallestRing)))-1), largestRing)
+	t.ringSize = (ringHeadSize + t.ringData + page - 1) / page * page
 
 	var err error
 	if t.inbox, err = unix.MemfdCreate("flopdeck-inbox", unix.MFD_CLOEXEC); err != nil {
 		return nil, fmt.Errorf("creating shared memory: %w", err)
 	}
-	if err := unix.Ftruncate(t.inbox, int64(page+config.Size*t.ringSize)); err != nil {
+	if err := unix.Ftruncate(t.inbox, int64(page+len(t.near)*t.ringSize)); err != nil {
 		return nil, fmt.Errorf("sizing shared memory: %w", err)
 	}
 	event, err := unix.Eventfd(0, unix.EFD_CLOEXEC)
@@ -68,6 +75,12 @@ func New(config transport.Config) (transport.Transport, error) {
 	}
 	t.mesh, err = mesh.New(config, listener, t.connect, t.bell.ring)
 	return t, err
+}
+
+// ringOffset returns where the ring that a rank writes lies in an inbox.
+func (t *Transport) ringOffset(rank int) int {
+	place, _ := slices.BinarySearch(t.near, rank)
+	return os.Getpagesize() + place*t.ringSize
 }
 
 // Traits implements [transport.Transport].
@@ -113,16 +126,22 @@ func (t *Transport) Poll(sink transport.Sink) (bool, error) {
 }
 
 // Wait implements [transport.Transport].
-func (t *Transport) Wait() error {
-	return t.bell.sleepUnless(func() bool {
-		links := t.mesh.Links()
-		for _, l := range links {
-			if l.in.front() != nil || l.refused && !l.out.stalled.Load() {
-				return true
-			}
+func (t *Transport) Wait() error { return t.WaitIn(nil) }
+
+// WaitIn is Wait for a rank that has more to watch. It sleeps in block, which must return when
+// a descriptor becomes readable, if not before, and report whether it has.
+func (t *Transport) WaitIn(block func(descriptor int) (bool, error)) error {
+	return t.bell.sleepUnless(t.hasWork, block)
+}
+
+func (t *Transport) hasWork() bool {
+	links := t.mesh.Links()
+	for _, l := range links {
+		if l.in.front() != nil || l.refused && !l.out.stalled.Load() {
+			return true
 		}
-		return len(links) != t.polled
-	})
+	}
+	return len(links) != t.polled
 }
 
 // Close implements [transport.Transport].

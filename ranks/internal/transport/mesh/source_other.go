@@ -1,0 +1,7 @@
+//go:build !linux
+
+package mesh
+
+import "syscall"
+
+func sharePorts(string, string, syscall.RawConn) error { return nil }
