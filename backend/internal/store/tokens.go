@@ -9,19 +9,20 @@ import (
 	"regexp"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/flopdeck/flopdeck/shared"
 )
 
 // tokenName fits a path's segment, a command line and a table.
-var tokenName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._-]{0,59}$`)
+var tokenName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._-]*$`)
 
 // Issue makes a token. Without a name, it gets its scope and a number for one.
 func (s *Store) Issue(ctx context.Context, scope shared.Scope, name string) (shared.Token, error) {
 	if scope != shared.UploadScope && scope != shared.BoardScope {
 		return shared.Token{}, refusal{fs.ErrInvalid, fmt.Sprintf("the scope must be upload or board, not %q", scope)}
 	}
-	if name != "" && !tokenName.MatchString(name) {
+	if name != "" && (!tokenName.MatchString(name) || utf8.RuneCountInString(name) > 60) {
 		return shared.Token{}, refusal{fs.ErrInvalid, "a token's name has up to 60 letters, digits, spaces, dots, dashes and underscores, and begins with a letter or a digit"}
 	}
 	t := shared.Token{Name: name, Scope: scope, Created: time.Now().UTC(), Secret: unguessable()}

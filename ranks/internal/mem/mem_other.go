@@ -17,3 +17,6 @@ func release([]byte) {}
 
 // Discard does nothing here: the heap cannot take back part of a buffer.
 func Discard[T Plain]([]T) {}
+
+// ShedCode does nothing on this platform.
+func ShedCode() {}

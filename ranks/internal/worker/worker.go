@@ -51,6 +51,7 @@ func Run(ticket control.Ticket) error {
 	if w.Job, err = member.FetchJob(); err != nil {
 		return err
 	}
+	mem.ShedCode()
 	w.engines.Store(new([]*p2p.Engine))
 	runtime.GOMAXPROCS(max(1, w.Job.Spec.Threads) + 1) // one more than compute, for heartbeats
 	go func() {
