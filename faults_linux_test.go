@@ -40,11 +40,11 @@ type longRun struct {
 	shared.Result
 }
 
-func startLongRun(u user, transport string) *longRun {
+func startLongRun(u user, transport string, more ...string) *longRun {
 	u.t.Helper()
 	twenty := func(value string) string { return strings.Repeat(value+" ", 20) }
 	path := input(u.t, map[int]string{6: "900", 11: "1", 12: "2", 14: "20", 15: twenty("2"), 16: "20", 17: twenty("4"), 18: "20", 19: twenty("2")})
-	r := &longRun{user: u, cmd: u.command("run", "hpcc", "--np", "2", "--transport", transport, "--profile", "--input", path)}
+	r := &longRun{user: u, cmd: u.command(append([]string{"run", "hpcc", "--np", "2", "--transport", transport, "--profile", "--input", path}, more...)...)}
 	r.cmd.Stdout, r.cmd.Stderr, r.cmd.SysProcAttr = &r.stdout, &r.stderr, &syscall.SysProcAttr{Setpgid: true}
 	if err := r.cmd.Start(); err != nil {
 		u.t.Fatal(err)

@@ -31,21 +31,14 @@ func TestClusterAFullDiskLeavesTheReport(t *testing.T) {
 	expectReport("before the run", u.try(tiny...))
 
 	// Holding the host's queue keeps the run waiting until the disk is full.
-	holder := h.command("flock", u.temp, "sh", "-c", "echo; read line")
-	release, _ := holder.StdinPipe()
-	held, _ := holder.StdoutPipe()
-	if err := holder.Start(); err != nil {
-		t.Fatal(err)
-	}
-	_, _ = held.Read(make([]byte, 1))
+	release := h.occupy(u.temp)
 	waiting := u.start(tiny...)
 	eventually(t, "the run is stored", func() bool { return len(u.runs()) == 2 })
 	eventually(t, "the disk is full", func() bool { // the store's journal comes and goes
 		fill()
 		return h.command("sh", "-c", "test -e "+u.data+"/flopdeck.db-journal || echo x >>"+filler).Run() != nil
 	})
-	_ = release.Close()
-	_ = holder.Wait()
+	release()
 	expectReport("during the run", waiting.wait())
 	if r := u.result("show " + kept); r.Value("StarDGEMM_Gflops").Float() <= 0 || len(u.runs()) != 2 {
 		t.Errorf("the store is not whole: %+v", u.runs())

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"flag"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -65,7 +65,25 @@ type outcome struct {
 // started is a flopdeck that runs beside the test.
 type started struct {
 	*exec.Cmd
-	stdout, stderr bytes.Buffer
+	stdout, stderr liveText
+}
+
+// liveText can be read while it is written.
+type liveText struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (o *liveText) Write(b []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.Write(b)
+}
+
+func (o *liveText) String() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.String()
 }
 
 func (u user) start(args ...string) *started {

@@ -18,7 +18,7 @@ import (
 type testHost struct {
 	t             *testing.T
 	name, address string
-	home          string
+	home, temp    string
 	holder        int // the process that keeps its namespaces
 }
 
@@ -68,7 +68,7 @@ func newTestHost(t *testing.T, name, address string) *testHost {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &testHost{t: t, name: name, address: address, home: t.TempDir(), holder: holder.Process.Pid}
+	h := &testHost{t: t, name: name, address: address, home: t.TempDir(), temp: t.TempDir(), holder: holder.Process.Pid}
 	t.Cleanup(func() {
 		for _, pid := range h.processes("") {
 			_ = syscall.Kill(pid, syscall.SIGKILL)
@@ -139,6 +139,22 @@ func (h *testHost) cutOff(others ...*testHost) {
 		strings.Join(addresses, ", "))
 }
 
+// occupy holds the host's queue, as a run would, until release is called.
+func (h *testHost) occupy(temp string) (release func()) {
+	h.t.Helper()
+	holder := h.command("flock", temp, "sh", "-c", "echo; read line")
+	input, _ := holder.StdinPipe()
+	held, _ := holder.StdoutPipe()
+	if err := holder.Start(); err != nil {
+		h.t.Fatal(err)
+	}
+	_, _ = held.Read(make([]byte, 1))
+	return func() {
+		_ = input.Close()
+		_ = holder.Wait()
+	}
+}
+
 // names returns the hosts as --hosts takes them, each with so many slots.
 func (b *testbed) names(slots int) string {
 	var names []string
@@ -171,7 +187,7 @@ func (b *testbed) startSSH() {
 	for _, h := range b.hosts {
 		config += "Host " + h.name + "\n  HostName " + h.address + "\n"
 		settings := fmt.Sprintf("HostKey %[1]s\nAuthorizedKeysFile %[1]s.pub\nStrictModes no\nPidFile none\nListenAddress %s\nSetEnv HOME=%s TMPDIR=%s\n",
-			key, h.address, h.home, t.TempDir())
+			key, h.address, h.home, h.temp)
 		h.serve("listening", needs(t, "sshd"), "-D", "-e", "-f", write("sshd-"+h.name, settings))
 	}
 	// A name that is not the testbed's must not be looked up. And ssh does not go by HOME.
