@@ -25,8 +25,9 @@ type seat struct {
 	answer  json.RawMessage
 	silence int // ticks since its last word
 	// trouble says why the seat is lost, in words that follow its name.
-	trouble string
-	span    span
+	trouble      string
+	otherVersion bool
+	span         span
 }
 
 func (t *seat) host() string {
@@ -61,6 +62,9 @@ func (s *Session) Gather(ctx context.Context) error {
 	if err == nil && s.Route.Seated != nil {
 		s.Route.Seated()
 	}
+	if err != nil && s.Route.Start != nil {
+		s.hearTheRest(ctx)
+	}
 	if err == nil && !s.Route.Reserved {
 		err = s.reserve(ctx)
 	}
@@ -68,6 +72,27 @@ func (s *Session) Gather(ctx context.Context) error {
 		return troubles
 	}
 	return err
+}
+
+// hearTheRest waits a while for the hosts that are still joining, since a refusal comes much sooner than a timeout.
+// The loss of a host that had joined ends the wait.
+func (s *Session) hearTheRest(ctx context.Context) {
+	brief, cancel := context.WithTimeout(ctx, DefaultPatience*3/4)
+	defer cancel()
+	s.watch(brief, func() bool {
+		lost, joining := 0, 0
+		for i := range s.seats {
+			switch t := &s.seats[i]; {
+			case t.trouble != "" && t.hello != nil && !t.otherVersion:
+				return true
+			case t.trouble != "":
+				lost++
+			case t.hello == nil:
+				joining++
+			}
+		}
+		return lost == 0 || lost >= mostLines || joining == 0
+	})
 }
 
 // troubles names the seats that are lost, so that one attempt shows all hosts that need mending.
@@ -84,11 +109,12 @@ func (s *Session) troubles() error {
 	return errors.New(abridge(lines))
 }
 
+const mostLines = 16
+
 // abridge joins the first of many lines.
 func abridge(lines []string) string {
-	const most = 16
-	if len(lines) > most {
-		lines = append(lines[:most:most], fmt.Sprintf("and %d more", len(lines)-most))
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines:mostLines], fmt.Sprintf("and %d more", len(lines)-mostLines))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -137,6 +163,7 @@ func (s *Session) hearSeat(t *seat, body json.RawMessage, gone bool) {
 	}
 	switch {
 	case n.Version != "" && n.Version != machine.Version():
+		t.otherVersion = true
 		s.lose(t, died, "runs flopdeck %s, but the run was started with %s; use one version on all hosts", shared.Printable(n.Version), machine.Version())
 	case n.Hello != nil && s.ranks == nil:
 		if t.hello, s.quiet = n.Hello, 0; s.Route.Start == nil {
