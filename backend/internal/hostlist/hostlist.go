@@ -112,6 +112,9 @@ func (l *list) addLine(line string) (err error) {
 			return err
 		}
 	}
+	if len(patterns) > 1 && !strings.Contains(line, ",") { // such as a line of /etc/hosts, which names one host twice
+		return errors.New("write one host on each line, or put commas between them")
+	}
 	if ceiling > 0 && slots > ceiling {
 		return fmt.Errorf("slots=%d is more than max_slots=%d", slots, ceiling)
 	}
@@ -171,6 +174,9 @@ func (l *list) add(word string, slots int) (err error) {
 
 // ipv6 returns the address that a word is, with or without brackets, or else nothing.
 func ipv6(word string) string {
+	if !strings.Contains(word, ":") || len(word) > longestName {
+		return ""
+	}
 	if strings.HasPrefix(word, "[") && strings.HasSuffix(word, "]") {
 		word = word[1 : len(word)-1]
 	}
