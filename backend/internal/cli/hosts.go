@@ -16,18 +16,19 @@ import (
 
 // hostFlags name the hosts that a command reaches through ssh.
 type hostFlags struct {
-	hosts, exclude []string
-	hostfile       string
+	hosts, exclude, binaries []string
+	hostfile                 string
 }
 
 func (f *hostFlags) add(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.hosts, "hosts", nil, "run on this `LIST` of hosts through ssh, such as a,b or pi@node[01-16]:4, where 4 is the ranks of each")
 	flags.StringVar(&f.hostfile, "hostfile", "", "run on the hosts of this `FILE` through ssh; it may be Open MPI's, MPICH's or PBS's")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave this `LIST` of hosts out of --hosts or --hostfile")
+	flags.StringArrayVar(&f.binaries, "binary", nil, "`FILE` of a flopdeck build to copy to the hosts of its platform; may be repeated (default this program)")
 }
 
 // sshRoute returns the route to the hosts that the flags name, or the given one if they name none.
-func (f *hostFlags) sshRoute(flags *pflag.FlagSet, otherwise launch.Route) (launch.Route, error) {
+func (f *routeFlags) sshRoute(flags *pflag.FlagSet, otherwise launch.Route) (launch.Route, error) {
 	hosts, err := f.named(flags)
 	if err != nil || hosts == nil {
 		return otherwise, err
@@ -35,7 +36,7 @@ func (f *hostFlags) sshRoute(flags *pflag.FlagSet, otherwise launch.Route) (laun
 	if hosts, err = f.withoutExcluded(hosts); err != nil {
 		return otherwise, err
 	}
-	return ssh.Route(hosts), nil
+	return ssh.Route(hosts, ssh.Options{Binaries: f.binaries, Patience: f.patience, Say: func(text string) { fmt.Fprintln(os.Stderr, text) }})
 }
 
 func (f *hostFlags) named(flags *pflag.FlagSet) (hosts []hostlist.Host, err error) {
@@ -57,6 +58,8 @@ func (f *hostFlags) named(flags *pflag.FlagSet) (hosts []hostlist.Host, err erro
 		}
 	case flags.Changed("exclude"):
 		return nil, errors.New("--exclude needs --hosts or --hostfile")
+	case flags.Changed("binary"):
+		return nil, errors.New("--binary needs --hosts or --hostfile")
 	}
 	return hosts, nil
 }
