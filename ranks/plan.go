@@ -27,6 +27,7 @@ const (
 	maxThreads = 4096
 	// maxClusterRanks bounds a run, because every rank is told the address of every other.
 	maxClusterRanks = 4096
+	maxWatts        = 1_000_000_000
 	maxRepeat       = 100
 )
 
@@ -57,6 +58,8 @@ func Check(spec shared.Spec) (shared.Spec, error) {
 		return spec, fmt.Errorf("--threads must be from 1 to %d, not %d", maxThreads, spec.Threads)
 	case spec.Ranks < 0 || spec.Ranks > maxClusterRanks:
 		return spec, fmt.Errorf("--np must be from 1 to %d on a host and %d in all, not %d", maxRanks, maxClusterRanks, spec.Ranks)
+	case spec.Watts != 0 && !(spec.Watts > 0 && spec.Watts <= maxWatts):
+		return spec, fmt.Errorf("--watts must be above 0 and at most %d, not %g", maxWatts, spec.Watts)
 	case spec.Repeat < 1 || spec.Repeat > maxRepeat:
 		return spec, fmt.Errorf("--repeat must be from 1 to %d, not %d", maxRepeat, spec.Repeat)
 	case !slices.Contains([]string{"", shared.Quick, shared.Standard, shared.Full}, spec.Preset):

@@ -26,6 +26,8 @@ type Event struct {
 	Section  *Section  `json:"section,omitempty"`
 	Profile  *Profile  `json:"profile,omitempty"`
 	Ended    *Ending   `json:"ended,omitempty"`
+	// Sensed replaces the record of the sensors.
+	Sensed *Sensors `json:"sensed,omitempty"`
 	// Entered replaces the owner's entries in System Information.
 	Entered map[string]string `json:"entered,omitzero"`
 	// Labelled replaces the title, the tags and the note.
@@ -38,6 +40,8 @@ func (e Event) Slot() string {
 	switch {
 	case e.Progress != nil:
 		return "progress"
+	case e.Sensed != nil:
+		return "sensors"
 	case e.Labelled != nil:
 		return "label"
 	case e.Profile != nil:
@@ -108,6 +112,11 @@ func (r *Result) Apply(e Event) {
 		r.Status, r.Error, r.Ended, r.Progress = e.Ended.Status, e.Ended.Error, e.Time, Progress{}
 	case e.Entered != nil:
 		r.System.Entered = maps.Clone(e.Entered)
+	case e.Sensed != nil:
+		r.sense(e.Sensed)
+	}
+	if e.Section != nil || e.Sensed != nil || e.Entered != nil || e.Imported != nil {
+		r.PerWatt, _ = r.perWatt()
 	}
 }
 

@@ -62,6 +62,7 @@ func (r *Result) Facts() []Fact {
 		detected("Theoretical peak", known(r.Peak() > 0, "%s GFlop/s = %s × %g GHz × %g flops per cycle",
 			Round(r.Peak()), Count(rt.Cores, "core"), ghz, flops), "What the cores that were used could reach if they never waited."),
 		detected("Efficiency", known(r.Efficiency() > 0, "%.1f%% of peak", 100*r.Efficiency()), "HPL's rate against the peak of the cores in its grid."),
+		numeric("watts", "Power Entered", known(r.enteredWatts() > 0, "%g W", r.enteredWatts()), "W", "What the whole system drew in this run. It overrides the sensors in the figures per watt."),
 		detected("Total memory", known(memory > 0, "%s", Bytes(memory))+known(rt.UsableMemory > 0, " (%s usable)", Bytes(rt.UsableMemory)),
 			"Installed memory, and how much was free within the limits of this process."),
 	}

@@ -93,7 +93,7 @@ func (s *Sensors) power(section string, timed float64) (watts float64, why strin
 	case metered < s.Machines:
 		return 0, fmt.Sprintf("only %d of %d machines measure their energy", metered, s.Machines)
 	case s.Sections[i].Watts <= 0:
-		return 0, "its section was too short for the samples"
+		return 0, "the samples span too little of its section"
 	case !(timed >= leastTimedShare*(s.Sections[i].To-s.Sections[i].From)):
 		return 0, "its timed work filled less than two thirds of its section"
 	default:

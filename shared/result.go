@@ -49,6 +49,9 @@ type Result struct {
 	Nodes []Node `json:"nodes,omitempty"`
 	Plan
 	Progress Progress `json:"progress,omitzero"`
+	Sensors  *Sensors `json:"sensors,omitempty"`
+	// PerWatt sets scores against the power that was measured or entered. [Result.Apply] derives it.
+	PerWatt []Figure `json:"perWatt,omitempty"`
 	// Profiles holds the latest profile of each rank that has sent one, by rising rank.
 	Profiles []Profile `json:"profiles,omitempty"`
 }

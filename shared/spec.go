@@ -16,6 +16,8 @@ type Spec struct {
 	Transport string `json:"transport"`
 	// Interface picks the network between hosts: names of interfaces or subnets, with commas between.
 	Interface string `json:"interface,omitempty"`
+	// Watts is the power of the whole system, as its user gave it. It takes the place of any sensor.
+	Watts float64 `json:"watts,omitempty"`
 	// Profile asks for every communicator call to be recorded.
 	Profile bool   `json:"profile,omitempty"`
 	Preset  string `json:"preset,omitempty"`

@@ -95,7 +95,7 @@ func (v *progressView) close() {
 
 // conclude follows the report with the figures that most people came for.
 func (v *progressView) conclude(r *shared.Result) {
-	headlines := r.Summary().Headlines
+	headlines := append(r.Summary().Headlines, r.PerWatt...)
 	if len(headlines) == 0 {
 		return
 	}
@@ -110,5 +110,6 @@ func (v *progressView) conclude(r *shared.Result) {
 		_, _ = fmt.Fprintf(table, "  %s\t%9s %s\t%s\n", f.Label, number, unit, note)
 	}
 	_ = table.Flush()
+	v.sensors(r)
 	v.printf("\n%s\n", v.link)
 }

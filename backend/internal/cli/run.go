@@ -58,6 +58,7 @@ func (a *app) runCommand() *cobra.Command {
 	common.StringVar(&flags.Interface, "iface", "", "network between the hosts: an interface's name or a subnet, or several with commas between (default the one that reaches NATS)")
 	flags.route.add(common)
 	common.StringVar(&flags.Preset, "preset", "", "quick (under a minute; the default), standard (about ten minutes) or full (80% of memory)")
+	common.Float64Var(&flags.Watts, "watts", 0, "power of the whole system under load, for GFlop/s per watt (default what the sensors measure)")
 	common.BoolVar(&flags.Profile, "profile", false, "record every communicator call, as IPM does")
 	common.StringVar(&flags.format, "format", "text", "of the report: "+report.Names())
 	common.StringVar(&flags.like, "like", "", "repeat the work of a run, given by its ID, a file or its link, and compare with it; other flags override")
@@ -117,6 +118,9 @@ func (f runFlags) spec(cmd *cobra.Command, suite string) (shared.Spec, error) {
 		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "0" {
 			return spec, fmt.Errorf("--%s must be at least 1", name)
 		}
+	}
+	if cmd.Flags().Changed("watts") && spec.Watts == 0 {
+		return spec, errors.New("--watts must be above 0")
 	}
 	if cmd.Flags().Changed("cpus") && strings.TrimSpace(spec.CPUs) == "" {
 		return spec, errors.New("--cpus is empty; write a list such as 0-3,8")

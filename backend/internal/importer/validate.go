@@ -52,6 +52,9 @@ func validate(r *shared.Result) error {
 			return fmt.Errorf("in section %.40q, %w", s.Name, err)
 		}
 	}
+	if err := validateSensors(r.Sensors); err != nil {
+		return err
+	}
 	for i := range r.Profiles {
 		if rank := r.Profiles[i].Rank; rank < 0 || rank >= r.Spec.Ranks || i > 0 && rank <= r.Profiles[i-1].Rank {
 			return fmt.Errorf("the profile of rank %d is out of place among %d ranks", rank, r.Spec.Ranks)

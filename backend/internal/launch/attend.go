@@ -20,6 +20,8 @@ type attendant struct {
 	run func(context.Context, *attendant, span) error
 	// release gives up the host's place in the queue.
 	release func()
+	// marks asks the sampling of the sensors for a reading.
+	marks chan int
 }
 
 // Keep takes a seat, and starts the ranks that it is given as children. It returns when the run
@@ -55,7 +57,7 @@ func attend(ctx context.Context, invitation Invitation, run func(context.Context
 		return UnseatedError{err}
 	}
 	defer seat.Close()
-	a := &attendant{Seat: seat, invitation: invitation, run: run, release: func() {}}
+	a := &attendant{Seat: seat, invitation: invitation, run: run, release: func() {}, marks: make(chan int)}
 	defer func() { a.release() }()
 	if err := a.Tell(news{Version: machine.Version()}); err != nil {
 		return err
@@ -111,6 +113,8 @@ func (a *attendant) obey(ctx context.Context, body json.RawMessage) error {
 		return a.answer(true)
 	case o.Checkup != nil:
 		return a.undergo(ctx, *o.Checkup)
+	case o.Sense != nil:
+		a.sense(ctx, *o.Sense)
 	case o.Run != nil:
 		return a.run(ctx, a, *o.Run)
 	}

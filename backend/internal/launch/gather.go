@@ -171,6 +171,8 @@ func (s *Session) hearSeat(t *seat, body json.RawMessage, gone bool) {
 		}
 	case n.Answer != nil:
 		t.answer = n.Answer
+	case n.Sensed != nil:
+		s.hearSensors(t, n.Sensed)
 	case n.Failure != "":
 		s.lose(t, complaint, "failed: %s", n.Failure)
 	case n.Started != nil || n.Exited != nil:

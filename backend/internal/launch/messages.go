@@ -29,6 +29,7 @@ type news struct {
 	Answer  json.RawMessage `json:"answer,omitempty"`
 	Started *child          `json:"started,omitempty"`
 	Exited  *child          `json:"exited,omitempty"`
+	Sensed  *senseNews      `json:"sensed,omitempty"`
 	Failure string          `json:"failure,omitempty"`
 }
 
@@ -63,6 +64,8 @@ type order struct {
 	Evict []machine.Process `json:"evict,omitempty"`
 	// Checkup asks for a part of the doctor's examination.
 	Checkup *checkup `json:"checkup,omitempty"`
+	// Sense starts the sampling of the sensors, or asks for a reading.
+	Sense *senseOrder `json:"sense,omitempty"`
 }
 
 // span is Count ranks from First on, of Size in all.

@@ -30,6 +30,7 @@ type Session struct {
 	seats   []seat
 	ranks   []rank
 	observe func(ranks.Report)
+	sensing *sensing
 	fault   *fault
 	ticker  *time.Ticker
 	// quiet counts the ticks since a seat was taken or a rank joined, and holds the seats that have stopped that clock.

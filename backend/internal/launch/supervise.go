@@ -65,6 +65,9 @@ func (s *Session) Run(ctx context.Context, job ranks.Job, observe func(ranks.Rep
 			return err
 		}
 	}
+	if err := s.startSensing(job); err != nil {
+		return err
+	}
 	next := 0 // all ranks before it are done
 	err := s.await(ctx, func() bool {
 		for next < len(s.ranks) && s.ranks[next].done {
@@ -75,6 +78,7 @@ func (s *Session) Run(ctx context.Context, job ranks.Job, observe func(ranks.Rep
 	if err != nil && s.owner.LastCall() == nil {
 		s.collect(context.WithoutCancel(ctx))
 	}
+	s.finishSensing(ctx, err == nil)
 	return err
 }
 
@@ -106,6 +110,7 @@ func (s *Session) hearRank(report ranks.Report) {
 	case report.Failure != "":
 		s.fail(complaint, r.errorf("failed: %s", report.Failure))
 	}
+	s.markSensors(report.Event)
 	s.observe(report)
 }
 

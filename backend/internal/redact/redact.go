@@ -39,6 +39,7 @@ func Names(r *shared.Result) *shared.Result {
 	c.Ranks = changed(r.Ranks, func(rank *shared.Rank) { rank.Host = n.host(rank.Host) })
 	c.Notes = changed(r.Notes, func(note *string) { *note = n.prose(quotedLine.ReplaceAllString(*note, "$1.")) })
 	c.Sections = changed(r.Sections, n.section)
+	c.Sensors = n.sensors(r.Sensors)
 	c.Profiles = changed(r.Profiles, func(p *shared.Profile) {
 		p.NoCounters = n.prose(p.NoCounters)
 		p.Regions = changed(p.Regions, func(region *shared.Region) { region.Label = n.prose(region.Label) })

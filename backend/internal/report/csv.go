@@ -47,6 +47,7 @@ func writeCSV(w io.Writer, r *shared.Result) error {
 			}
 		}
 	}
+	rows = append(rows, sensorRows(r)...)
 	rows = append(rows, profileRows(r)...)
 	for _, row := range rows {
 		for i, text := range row {

@@ -67,6 +67,7 @@ func writeMarkdown(w io.Writer, r *shared.Result) error {
 			s.item("Note", note)
 		}
 	}
+	s.sensors()
 	s.system()
 	return s.Flush()
 }
@@ -102,7 +103,7 @@ func (s summary) table(title string, header []string, rows [][]string) {
 
 // scores writes the headline figures, and any other score that failed.
 func (s summary) scores() {
-	figures := s.Headlines()
+	figures := append(s.Headlines(), s.PerWatt...)
 	for i := range s.Sections {
 		for _, f := range s.Sections[i].Figures {
 			if !f.Headline && f.Verdict == shared.Failed {

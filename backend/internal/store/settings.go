@@ -30,11 +30,12 @@ func (s *Store) Token(ctx context.Context) (string, error) {
 }
 
 // Enter replaces the owner's entries in a run's System Information. Later runs on that run's host
-// start with those that describe the system, but not with the counts of what this run used.
+// start with those that describe the system, but not with the cores and the power that this run used.
 func (s *Store) Enter(ctx context.Context, run *shared.Result, entries map[string]string) error {
 	lasting := maps.Clone(entries)
 	delete(lasting, "processors")
 	delete(lasting, "threads")
+	delete(lasting, "watts")
 	body, err := json.Marshal(lasting)
 	if err != nil {
 		return err

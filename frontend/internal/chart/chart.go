@@ -20,6 +20,8 @@ type plot struct {
 	marks []mark
 	// many asks for thin lines.
 	many bool
+	// captions name stretches of the x axis.
+	captions []Stretch
 }
 
 // mark is a path of one of the classes line, dots, band and bars.
@@ -54,10 +56,19 @@ func Draw(t *shared.Table, c shared.Chart, tools ...app.UI) app.UI {
 	default:
 		return nil
 	}
+	return p.chart(t, d, tools...)
+}
+
+// chart puts the plot between its legend and its tools.
+func (p plot) chart(t *shared.Table, d *data, tools ...app.UI) app.UI {
+	c := d.Chart
 	// A file has no card around it to say what was measured.
 	title := strings.Join(slices.Compact(slices.DeleteFunc([]string{t.Group, t.Title, c.Title}, func(s string) bool { return s == "" })), ": ")
 	filled := len(d.series) > 0
 	content := []app.UI{yAxis(p.y, filled), xAxis(p.x, filled), p.draw(), probes(d, p.x)}
+	if p.captions != nil {
+		content = append(content, p.drawCaptions())
+	}
 	if !filled {
 		content = append(content, label(0.5, 0.5, "No values").Attr("text-anchor", "middle"))
 	}

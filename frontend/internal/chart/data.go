@@ -18,6 +18,8 @@ type data struct {
 	series []series
 	// band says what lies between the points' low and high, if anything does.
 	band string
+	// keys explain the marks that belong to no series.
+	keys []entry
 }
 
 // series is one line, or one layer of the bars.

@@ -31,7 +31,7 @@ func entries(d *data) (all []entry) {
 	if d.band != "" {
 		all = append(all, entry{mark{path{}.box(0, 1, 0, 1), "band", style{hue: Hues - 1}}, d.band})
 	}
-	return all
+	return append(all, d.keys...)
 }
 
 func legend(d *data) app.UI {

@@ -5,7 +5,10 @@ import "slices"
 // mostDots is the number of points beyond which their dots would hide the line.
 const mostDots = 40
 
-func lines(d *data) plot {
+func lines(d *data) plot { return linesOver(d, nil) }
+
+// linesOver draws over a given x axis, or over one that fits if that is nil.
+func linesOver(d *data, x scale) plot {
 	var xs, ys []float64
 	for _, s := range d.series {
 		for _, p := range s.points {
@@ -15,7 +18,9 @@ func lines(d *data) plot {
 		}
 	}
 	p := plot{x: fit(xs, d.x.Unit, d.LogX), y: fit(ys, d.y.Unit, d.LogY)}
-	if d.names != nil {
+	if x != nil {
+		p.x = x
+	} else if d.names != nil {
 		p.x = named{slots(len(d.names)), d.names}
 	}
 	var bands, strokes []mark

@@ -57,6 +57,7 @@ func (p plot) picture(title string, d *data) string {
 	for _, m := range p.marks {
 		pic.mark(pic.plot, m, p.many)
 	}
+	pic.captions(p)
 	pic.axisTitles(axisTitle(d.x), axisUnit(d.y))
 	pic.legend(entries(d))
 	return pic.file(title)

@@ -13,6 +13,7 @@ import (
 	"github.com/flopdeck/flopdeck/frontend/internal/api"
 	"github.com/flopdeck/flopdeck/frontend/internal/profile"
 	"github.com/flopdeck/flopdeck/frontend/internal/report"
+	"github.com/flopdeck/flopdeck/frontend/internal/sensors"
 	"github.com/flopdeck/flopdeck/frontend/internal/view"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -188,6 +189,7 @@ func (p *runPage) Render() app.UI {
 	if len(r.Profiles) > 0 {
 		links, profiles = []report.Link{profile.Link}, &profile.View{Result: r, Revision: p.revision, Options: p.options}
 	}
+	links = append(sensors.Links(r), links...)
 	frame, outline := layout, NewOutline(r)
 	if p.options.File {
 		frame = fileLayout
@@ -200,10 +202,11 @@ func (p *runPage) Render() app.UI {
 		outcome(r),
 		notes(&r.Plan),
 		&progressBar{Result: r, Attach: func(bar app.Context) { p.bar = &bar }},
-		&report.Headlines{Figures: r.Headlines(), Caveats: r.Caveats(), Context: outline.Context},
+		&report.Headlines{Figures: append(r.Headlines(), r.PerWatt...), Caveats: r.Caveats(), Context: outline.Context},
 		report.Index(&r.Plan, links...),
 		newSystemCard(r, p.owner),
 		report.Groups(&r.Plan, p.options),
+		sensors.Card(r),
 		profiles,
 	)
 }
