@@ -41,7 +41,7 @@ func TestClusterSensorsGiveCaveatsPlotsAndAFigurePerWatt(t *testing.T) {
 	b := newTestbed(t, 2)
 	b.hosts[0].fitSensors(30, 0)
 	b.hosts[1].fitSensors(50, 1)
-	run := b.try("run", "hpl", "--hosts", b.names(1), "--kernel", "portable", "--n", "3600", "--format", "json")
+	run := b.try("run", "hpl", "--hosts", b.names(1), "--kernel", "portable", "--n", "2700", "--format", "json")
 	var r shared.Result
 	if err := json.Unmarshal([]byte(run.stdout), &r); err != nil || run.status != 0 || r.Sensors == nil || len(r.Sensors.Hosts) != 2 {
 		t.Fatalf("%v, with %+v:\n%s", err, r.Sensors, run.stderr)
