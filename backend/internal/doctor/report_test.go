@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,8 +68,13 @@ func TestFailedCallsFold(t *testing.T) {
 	expect(t, cluster(5, failing(stalled, func(from, to int) bool { return from+to == 3 })), "on n1\n|each other|MTU|ip link set eth0|from n2\n")
 	expect(t, cluster(60, failing(refused, func(_, to int) bool { return to == 3 || to == 4 })), "on n[3-4]\n|No host reaches it, though it reaches others")
 	expect(t, cluster(5, failing(timedOut, func(from, to int) bool { return from == 3 || to == 3 })), "on n3\n|and it reaches none|from n[1-2,4-5]\n")
-	expect(t, cluster(5, failing(unreachable, func(from, _ int) bool { return from == 3 })), "on n3\n|It reaches no host|no route|to n[1-2,4-5]\n")
+	expect(t, cluster(5, failing(unreachable, func(from, _ int) bool { return from == 3 })), "on n3\n|It reaches no host|no route|to n[1-2,4-5]\n|allow out to 10.1.0.0/24")
 	expect(t, cluster(5, func(int, int) Outcome { return timedOut }), "on n[1-5]\n|and it reaches none")
+
+	expect(t, cluster(3, func(from, to int) Outcome {
+		return cmp.Or(map[[2]int]Outcome{{1, 2}: timedOut, {1, 3}: refused}[[2]int{from, to}], reached)
+	}),
+		"on n2\n|One way only|time out", "on n3\n|One way only|refused")
 
 	left := cluster(3, failing(refused, func(_, to int) bool { return to == 3 }))
 	left.Hosts, left.Absent = left.Hosts[:2], []Absence{{"n3", "has left the run: its flopdeck process died"}}
@@ -83,7 +89,7 @@ func TestNoFailedCallGoesUnreported(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		outcomes := rapid.SampledFrom([]Outcome{reached, reached, refused, timedOut})
 		s := cluster(rapid.IntRange(2, 4).Draw(t, "hosts"), func(int, int) Outcome { return outcomes.Draw(t, "call") })
-		named := map[link]bool{}
+		named := map[[2]string]bool{}
 		for _, e := range Diagnose(s).at(Problem) {
 			for _, d := range e.Details {
 				side, list, _ := strings.Cut(d.Seen, " ")
@@ -91,15 +97,15 @@ func TestNoFailedCallGoesUnreported(t *testing.T) {
 				for _, host := range d.Hosts {
 					for _, other := range others {
 						both := strings.Contains(e.Text, "each other") || strings.Contains(e.Text, "reaches none")
-						named[link{other, host}] = named[link{other, host}] || both || side == "from"
-						named[link{host, other}] = named[link{host, other}] || both || side == "to"
+						named[[2]string{other, host}] = named[[2]string{other, host}] || both || side == "from"
+						named[[2]string{host, other}] = named[[2]string{host, other}] || both || side == "to"
 					}
 				}
 			}
 		}
 		for _, h := range s.Hosts {
 			for to, outcome := range h.Calls {
-				if named[link{h.Name, to}] == (outcome == reached) {
+				if named[[2]string{h.Name, to}] == (outcome == reached) {
 					t.Fatalf("the call from %s to %s was %s, but the report names %v", h.Name, to, outcome, named)
 				}
 			}
