@@ -77,7 +77,7 @@ func (s *Session) Gather(ctx context.Context) error {
 // hearTheRest waits a while for the hosts that are still joining, since a refusal comes much sooner than a timeout.
 // The loss of a host that had joined ends the wait.
 func (s *Session) hearTheRest(ctx context.Context) {
-	brief, cancel := context.WithTimeout(ctx, DefaultPatience*3/4)
+	brief, cancel := context.WithTimeout(ctx, DefaultPatience)
 	defer cancel()
 	s.watch(brief, func() bool {
 		lost, joining := 0, 0
