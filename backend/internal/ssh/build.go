@@ -37,6 +37,9 @@ func (p platform) String() string { return p.system + "/" + p.architecture }
 
 // recipe says how to get a static build for the platform.
 func (p platform) recipe() string {
+	if p.architecture == "arm" || p.architecture == "386" {
+		return "flopdeck needs a 64-bit system, which a Raspberry Pi 3 or later can run."
+	}
 	file := "flopdeck-" + p.system + "-" + p.architecture
 	return fmt.Sprintf("In the source of this version, run\n    CGO_ENABLED=0 GOOS=%s GOARCH=%s go build -o %s .\n  and add --binary %[3]s.", p.system, p.architecture, file)
 }

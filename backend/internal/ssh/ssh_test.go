@@ -21,6 +21,16 @@ func TestTheCallersAddressIsTriedFirst(t *testing.T) {
 	}
 }
 
+func TestOnlyBuildsThatCompileAreSuggested(t *testing.T) {
+	for uname, want := range map[string]string{
+		"Linux aarch64": "GOOS=linux GOARCH=arm64", "Darwin x86_64": "GOOS=darwin GOARCH=amd64", "Linux armv7l": "needs a 64-bit system",
+	} {
+		if got := parsePlatform(uname).recipe(); !strings.Contains(got, want) {
+			t.Errorf("%s: %s", uname, got)
+		}
+	}
+}
+
 // The stand-in for ssh hands the command to a login shell as sshd does, after the noise of start-up files.
 func TestAnyLoginShellReceivesAndStartsABuild(t *testing.T) {
 	for _, shell := range []string{"sh", "bash", "tcsh", "fish", "zsh", "busybox"} {
