@@ -9,6 +9,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/bandwidth"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/check"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/gemm"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpcc"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/imb"
@@ -21,7 +22,7 @@ func All() []bench.Suite {
 		Suite: shared.Suite{Name: shared.AllSuites, Title: "All suites", About: "Every suite in turn, sized by the preset.", Options: wholeOptions},
 		Plan:  planWhole,
 	}
-	return slices.Concat([]bench.Suite{everything, hpcc.Suite, gemm.Suite, imb.Suite, bandwidth.Suite}, hpcc.Parts())
+	return slices.Concat([]bench.Suite{everything, hpcc.Suite, gemm.Suite, imb.Suite, bandwidth.Suite}, hpcc.Parts(), []bench.Suite{check.Suite})
 }
 
 // Find returns the suite with a name.

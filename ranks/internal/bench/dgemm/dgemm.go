@@ -34,6 +34,13 @@ func Steps(m bench.Machine, n int, threshold float64) []bench.Step {
 	}.Steps(m)
 }
 
+// Measure multiplies matrices of order n on this rank. It returns the GFlop/s, and whether the product is right.
+func Measure(e *bench.Env, n int) (gflops float64, passed bool) {
+	defer e.Arena.Release()
+	gflops, residual := run(e, n)
+	return gflops, residual < bench.Threshold
+}
+
 func run(e *bench.Env, n int) (gflops, residual float64) {
 	a, b, c, x := blas.New(e.Arena, n, n), blas.New(e.Arena, n, n), blas.New(e.Arena, n, n), make([]float64, n)
 	state := rand.Uint64()

@@ -74,6 +74,13 @@ func Steps(m bench.Machine, n int) []bench.Step {
 	return test.Steps(m)
 }
 
+// Measure runs the test on some ranks at once. It returns the GB/s of this rank's Triad, and whether all vectors are right.
+func Measure(e *bench.Env, together *comm.Comm, n int) (triad float64, passed bool) {
+	defer e.Arena.Release()
+	outcome := run(e, together, n, slices.Repeat([]float64{math.Inf(1)}, len(operations)))
+	return outcome.Scores[len(operations)-1], outcome.Passed
+}
+
 func run(e *bench.Env, together *comm.Comm, n int, best []float64) bench.Outcome {
 	start := time.Now()
 	// Each thread is the first to touch its share, which puts that in the memory nearest to it.

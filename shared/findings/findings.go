@@ -1,0 +1,73 @@
+// Package findings names the parts of a result of the suite "check", for the ranks that write it and the views that read it.
+package findings
+
+import "github.com/flopdeck/flopdeck/shared"
+
+// The sections. The first two have a table of Measurements, and the last the Ranking and the DoubtedLinks.
+const (
+	NodeSection = "CheckNodes"
+	LinkSection = "CheckLinks"
+	Section     = "CheckFindings"
+)
+
+// The tables.
+const (
+	Measurements = "measurements"
+	Ranking      = "ranking"
+	DoubtedLinks = "links"
+)
+
+// Finding is what became of a node or a link.
+type Finding string
+
+// The findings.
+const (
+	// Wrong means that a result failed its numerical check, or that a message arrived changed.
+	Wrong Finding = "wrong results"
+	Slow  Finding = "slow"
+	// BadNetwork is a node most of whose links are bad.
+	BadNetwork Finding = "bad network"
+	// Unconfirmed was slow, but there was no majority, no steady reference or no time to confirm it.
+	Unconfirmed Finding = "unconfirmed"
+	// Lesser is a node of the usual speed that has fewer cores or less memory than others with its CPU.
+	Lesser Finding = "less hardware"
+	// Alone has no like to be compared with.
+	Alone Finding = "no like"
+	// Recovered was slow at first, and not when it was tested again.
+	Recovered Finding = "recovered"
+	Healthy   Finding = "ok"
+)
+
+// Blamed reports whether a finding fails the check.
+func (f Finding) Blamed() bool { return f == Wrong || f == Slow || f == BadNetwork }
+
+// Doubted reports whether a finding deserves a look, though it does not fail the check.
+func (f Finding) Doubted() bool { return f == Unconfirmed || f == Lesser || f == Alone }
+
+// The reasons in the Ranking's column "exclude".
+const (
+	ForItself = "node"
+	ForLink   = "link"
+)
+
+// Table returns a table of a section, which is empty if the result lacks it.
+func Table(p *shared.Plan, section, key string) shared.Table {
+	if s := p.Section(section); s != nil && s.Table(key) != nil {
+		return *s.Table(key)
+	}
+	return shared.Table{}
+}
+
+// Excluded returns the hosts of a ranking to leave out of later runs, and those among them that are only one end of a bad link.
+func Excluded(ranking *shared.Table) (all, ends []string) {
+	for _, c := range ranking.Cases {
+		host, reason := ranking.Value(c, "host").String(), ranking.Value(c, "exclude").String()
+		if reason != "" {
+			all = append(all, host)
+		}
+		if reason == ForLink {
+			ends = append(ends, host)
+		}
+	}
+	return all, ends
+}
