@@ -58,6 +58,10 @@ tasks:
     desc: Run the Go benchmarks of the kernels and the transports
     cmd: go test -p 1 -run '^$' -bench . ./ranks/...
 
+  trial:check:
+    desc: As root on a quiet machine, have check find a slow host and a slow link among eight hosts, and nothing in HEALTHY runs (default 10)
+    cmd: go test -tags trial -count 1 -timeout 30m -v -run '^TestTrialCheck' . -healthy {{.HEALTHY | default "10"}}
+
   fuzz:
     desc: Run each fuzz target for TIME (default 30s)
     cmd: |

@@ -71,3 +71,17 @@ func Excluded(ranking *shared.Table) (all, ends []string) {
 	}
 	return all, ends
 }
+
+// Verdict sums up the finished section of the findings in a sentence.
+func Verdict(s *shared.Section) string {
+	nodes, links, open := s.Value("Check_BlamedNodes").Int(), s.Value("Check_BlamedLinks").Int(), s.Value("Check_Unconfirmed").Int()
+	verdict := "Nothing is blamed"
+	if nodes+links > 0 {
+		verdict = "Blamed: " + shared.Count(nodes, "node") + " and " + shared.Count(links, "link")
+	}
+	verdict += ", of " + shared.Count(s.Value("Check_Nodes").Int(), "node") + " and " + shared.Count(s.Value("Check_Links").Int(), "link") + " tested."
+	if open > 0 {
+		verdict += " " + shared.Count(open, "suspect") + " could not be confirmed."
+	}
+	return verdict
+}

@@ -29,13 +29,14 @@ var pins = map[string][]pin{
 	"bandwidth": {
 		{"start", "Bandwidth_Start", true}, {"end", "Bandwidth_End", true}, {"step", "Bandwidth_Step", false}, {"roundtrips", "Bandwidth_Roundtrips", false},
 	},
+	"check":          {{"dgemm-n", "Check_DGEMM_N", true}, {"stream-n", "Check_STREAM_VectorSize", true}, {"hpl-n", "Check_HPL_N", true}},
 	shared.AllSuites: {{"gemm-m", "Gemm_m", true}, {"gemm-n", "Gemm_n", true}, {"gemm-k", "Gemm_k", true}, {"bandwidth-roundtrips", "Bandwidth_Roundtrips", false}},
 }
 
 // forgetSizes leaves the sizes to a preset or an input file.
 func (d *draft) forgetSizes() {
 	d.HPL = nil
-	for _, name := range []string{"n", "m", "k", "global-n", "roundtrips", "msglog", "msgsize"} {
+	for _, name := range []string{"n", "m", "k", "global-n", "roundtrips", "msglog", "msgsize", "dgemm-n", "stream-n", "hpl-n"} {
 		delete(d.Options, name)
 	}
 	if d.Suite != "gemm" {

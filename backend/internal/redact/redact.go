@@ -12,7 +12,7 @@ import (
 
 // The labels and keys under which a report gives its hosts, its users and their folders.
 var (
-	hostLabel  = regexp.MustCompile(`(?i)^(host|node|machine)[ _]?names?$|^hosts?$`)
+	hostLabel  = regexp.MustCompile(`(?i)^(host|node|machine)[ _]?names?$|^(peer)?hosts?$`)
 	userLabel  = regexp.MustCompile(`(?i)^(user|group|account|login)([ _]?name)?$`)
 	placeLabel = regexp.MustCompile(`(?i)command|executable|path|directory|folder`)
 )

@@ -20,7 +20,7 @@ var pageTemplate = template.Must(template.New("page").Parse(pageHTML))
 // which takes the first that it finds, cannot be led astray by a title.
 func writeHTML(w io.Writer, r *shared.Result) error {
 	var styles []byte
-	for _, name := range []string{"base.css", "run.css", "chart.css", "profile.css"} {
+	for _, name := range []string{"base.css", "run.css", "chart.css", "profile.css", "check.css"} {
 		sheet, err := fs.ReadFile(web.Assets, name)
 		if err != nil {
 			return err

@@ -6,10 +6,14 @@ import (
 	"slices"
 
 	"github.com/flopdeck/flopdeck/shared"
+	"github.com/flopdeck/flopdeck/shared/findings"
 )
 
 // layouts holds the sections that have an original tool's layout outside HPCC's frame.
-var layouts = map[string]func(page, *shared.Section){"Gemm": page.gemm, "Bandwidth": page.bandwidth, tuningSection: page.tuning}
+var layouts = map[string]func(page, *shared.Section){
+	"Gemm": page.gemm, "Bandwidth": page.bandwidth, tuningSection: page.tuning,
+	findings.NodeSection: page.checkTests, findings.LinkSection: page.checkTests, findings.Section: page.checkFindings,
+}
 
 func writeText(w io.Writer, r *shared.Result) error {
 	p := page{bufio.NewWriter(w), r}

@@ -25,6 +25,10 @@ type Matrix struct {
 	// Row and Column title the axes, and Describe names a cell.
 	Row, Column string
 	Describe    func(row, column int) string
+	// Blank, if set, is read out for a cell of 0.
+	Blank string
+	// Ringed lists the cells that must be seen however small they are, by their places in Values.
+	Ringed []int
 }
 
 // Draw plots the matrix. Key must differ between matrices that take turns in one place.
@@ -33,7 +37,7 @@ func (m Matrix) Draw(key string) app.UI {
 	return app.Div().Class("chart matrix").Body(
 		app.Div().Class("chart-head").Body(app.Span().Class("axis-title").Text(m.Row), m.legend(most)),
 		app.Div().Class("plot").Body(svg("svg").Attr("role", "img").Body(
-			stretched(m.cells(most)...), yAxis(axis, true), xAxis(axis, true),
+			stretched(m.cells(most)...), yAxis(axis, true), xAxis(axis, true), m.rings(),
 			svg("rect").Class("surface").Attr("width", "100%").Attr("height", "100%").
 				On("pointermove", m.point, app.EventScope(key)).On("pointerdown", m.point, app.EventScope(key)),
 			m.titles(),
@@ -68,6 +72,16 @@ func (m Matrix) cells(most float64) []app.UI {
 	return marks
 }
 
+func (m Matrix) rings() app.UI {
+	var rings []app.UI
+	width := 1 / float64(m.Size)
+	for _, i := range m.Ringed {
+		x, y := width*(float64(i%m.Size)+0.5), width*(float64(i/m.Size)+0.5)
+		rings = append(rings, svg("circle").Class("ring").Attr("cx", percent(x)).Attr("cy", percent(1-y)).Attr("r", percent(max(0.02, 0.7*width))))
+	}
+	return svg("g").Body(rings...)
+}
+
 func shaded(outline path, shade int) app.UI {
 	return svg("path").Class("cells", "shade-"+strconv.Itoa(shade)).Attr("d", string(outline))
 }
@@ -92,6 +106,9 @@ func (m Matrix) label(value float64) string {
 }
 
 func (m Matrix) reading(row, column int) string {
+	if m.Blank != "" && m.Values[row*m.Size+column] == 0 {
+		return m.Describe(row, column) + ": " + m.Blank
+	}
 	return m.Describe(row, column) + ": " + exact(m.Values[row*m.Size+column], m.Unit)
 }
 

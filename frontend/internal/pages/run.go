@@ -11,6 +11,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"github.com/flopdeck/flopdeck/frontend/internal/api"
+	"github.com/flopdeck/flopdeck/frontend/internal/check"
 	"github.com/flopdeck/flopdeck/frontend/internal/profile"
 	"github.com/flopdeck/flopdeck/frontend/internal/report"
 	"github.com/flopdeck/flopdeck/frontend/internal/sensors"
@@ -202,6 +203,7 @@ func (p *runPage) Render() app.UI {
 		outcome(r),
 		notes(&r.Plan),
 		&progressBar{Result: r, Attach: func(bar app.Context) { p.bar = &bar }},
+		check.Card(r),
 		&report.Headlines{Figures: append(r.Headlines(), r.PerWatt...), Caveats: r.Caveats(), Context: outline.Context},
 		report.Index(&r.Plan, links...),
 		newSystemCard(r, p.owner),

@@ -1,0 +1,84 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/flopdeck/flopdeck/backend/internal/hostlist"
+	"github.com/flopdeck/flopdeck/shared"
+	"github.com/flopdeck/flopdeck/shared/findings"
+)
+
+// checkTests writes the figures of the nodes or the links. A run that ended before its findings also gets their tests.
+func (p page) checkTests(s *shared.Section) {
+	if s.Done() {
+		p.plain(s)
+		p.lines("")
+	}
+	if last := p.Section(findings.Section); last == nil || !last.Done() {
+		p.aligned(findings.Table(&p.Plan, s.Name, findings.Measurements))
+	}
+}
+
+// checkFindings writes the ranking, and ends with the hosts to leave out.
+func (p page) checkFindings(s *shared.Section) {
+	if !s.Done() {
+		return
+	}
+	ranking, links := findings.Table(&p.Plan, s.Name, findings.Ranking), findings.Table(&p.Plan, s.Name, findings.DoubtedLinks)
+	p.aligned(ranking)
+	p.aligned(links)
+	for _, note := range p.Notes {
+		p.printable("%s", note)
+	}
+	p.printable("%s", findings.Verdict(s))
+	all, ends := findings.Excluded(&ranking)
+	if ends != nil {
+		p.printable("Either end of a bad link may be left out; the list below has %s.", compressed(ends))
+	}
+	if all == nil {
+		p.lines("Nothing to exclude.")
+	} else {
+		p.printable("--exclude=%s", compressed(all))
+	}
+}
+
+// compressed lists hosts as Slurm does, with node9 before node10.
+func compressed(hosts []string) string {
+	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
+	return hostlist.Compress(slices.SortedFunc(slices.Values(hosts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(stem(a), stem(b)), len(a)-len(b), cmp.Compare(a, b))
+	}))
+}
+
+// aligned writes a table that has rows, without its empty columns.
+func (p page) aligned(t shared.Table) {
+	if len(t.Cases) == 0 {
+		return
+	}
+	lines := make([]string, 2+len(t.Cases))
+	for _, column := range t.Columns {
+		if column.Detail || !slices.ContainsFunc(t.Cases, func(c shared.Case) bool { return roundedCell(&t, c, column) != "" }) {
+			continue
+		}
+		cells := []string{column.Label, column.Unit}
+		for _, c := range t.Cases {
+			cells = append(cells, roundedCell(&t, c, column))
+		}
+		for i, text := range cells {
+			lines[i] += shared.Printable(text) + "\t"
+		}
+	}
+	var padded strings.Builder
+	columns := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(columns, strings.Join(lines, "\n"))
+	_ = columns.Flush()
+	p.printable("%s", t.Title)
+	for line := range strings.Lines(padded.String()) {
+		p.lines("  " + strings.TrimRight(line, " \n"))
+	}
+	p.lines("")
+}
