@@ -116,4 +116,6 @@ type Submission struct {
 	Spec
 	// Input is the content of an HPL.dat or hpccinf.txt, as saved. It is base64 in JSON.
 	Input []byte `json:"input,omitempty"`
+	// Agents names those to run on, and may hold [ServersMachine]. Without any, the run is on that alone.
+	Agents []string `json:"agents,omitempty"`
 }

@@ -11,6 +11,8 @@ const (
 	UploadScope Scope = "upload"
 	// BoardScope allows listing the runs that were pushed.
 	BoardScope Scope = "board"
+	// JoinScope allows joining the server as an agent, and nothing else.
+	JoinScope Scope = "join"
 )
 
 // Token is a narrow right that an owner has issued.
@@ -27,4 +29,9 @@ type Token struct {
 func (t Token) At(address string) Token {
 	t.Link = address + "/" + string(t.Scope) + "#token=" + t.Secret
 	return t
+}
+
+// JoinCommand returns what to paste on a machine to make it an agent with this token.
+func (t Token) JoinCommand() string {
+	return JoinVariable + "=" + shellWord(t.Link) + " flopdeck agent"
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (a *app) accessCommands() []*cobra.Command {
-	return []*cobra.Command{a.labelCommand(), a.deleteCommand(), a.pushCommand(), a.tokenCommand()}
+	return []*cobra.Command{a.labelCommand(), a.deleteCommand(), a.pushCommand(), a.tokenCommand(), agentCommand()}
 }
 
 // asUsage gives the status of bad input to an error that the arguments have caused, and leaves any other as it is.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
 	"github.com/flopdeck/flopdeck/backend/internal/queue"
 	"github.com/flopdeck/flopdeck/backend/internal/server"
@@ -26,26 +28,51 @@ import (
 
 const defaultListen = "127.0.0.1:8080"
 
+// serving is what the flags of serve come to.
+type serving struct {
+	listen, public string
+	certificate    *tls.Certificate
+	bus            launch.Bus
+	patience       time.Duration
+}
+
 func (a *app) serveCommand() *cobra.Command {
-	var listen, public string
+	var (
+		how              serving
+		bus              busFlags
+		certificate, key string
+	)
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Serve the dashboard", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if cmd.Flags().Changed("url") {
-				if public, err = server.ParseURL(public); err != nil {
+				if how.public, err = server.ParseURL(how.public); err != nil {
 					return usage(fmt.Errorf("--url cannot be used: %w", err))
 				}
 			}
-			return a.withStore(cmd.Context(), func(s *store.Store) error { return a.serve(cmd.Context(), s, listen, public) })
+			if how.certificate, err = loadCertificate(certificate, key); err != nil {
+				return usage(err)
+			}
+			if how.bus, err = bus.bus(); err != nil {
+				return usage(err)
+			}
+			if how.patience < time.Second {
+				return usage(errors.New("--join-timeout must be at least 1s"))
+			}
+			return a.withStore(cmd.Context(), func(s *store.Store) error { return a.serve(cmd.Context(), s, how) })
 		},
 	}
-	cmd.Flags().StringVar(&listen, "listen", defaultListen, "address and port to listen on; :8080 lets other machines in")
-	cmd.Flags().StringVar(&public, "url", "", "address for links and QR codes, such as https://bench.example.org (default the LAN address, if --listen is beyond loopback)")
+	cmd.Flags().StringVar(&how.listen, "listen", defaultListen, "address and port to listen on; :8080 lets other machines in")
+	cmd.Flags().StringVar(&how.public, "url", "", "address for links and QR codes, such as https://bench.example.org (default the LAN address, if --listen is beyond loopback)")
+	cmd.Flags().StringVar(&certificate, "tls-cert", "", "PEM file of a certificate and its chain, to serve HTTPS")
+	cmd.Flags().StringVar(&key, "tls-key", "", "PEM file of that certificate's key")
+	cmd.Flags().DurationVar(&how.patience, "join-timeout", launch.DefaultPatience, "how long a run waits for its next agent")
+	bus.add(cmd.Flags())
 	return cmd
 }
 
-func (a *app) serve(ctx context.Context, s *store.Store, listen, public string) error {
-	name, _, err := net.SplitHostPort(listen)
+func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
+	name, _, err := net.SplitHostPort(how.listen)
 	if err != nil {
 		return usage(fmt.Errorf("--listen must be an address and a port, such as %s: %w", defaultListen, err))
 	}
@@ -53,12 +80,19 @@ func (a *app) serve(ctx context.Context, s *store.Store, listen, public string) 
 	if err != nil {
 		return err
 	}
-	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", listen)
+	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", how.listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
-	address := cmp.Or(public, reachableAt(listener.Addr().(*net.TCPAddr).AddrPort()))
+	address, names := reachableAt(listener.Addr().(*net.TCPAddr).AddrPort()), []string{name, machine.System().Host}
+	if how.certificate != nil {
+		listener, names = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*how.certificate}}), append(names, how.certificate.Leaf.DNSNames...)
+		if how.public == "" {
+			address = secureAddress(address, how.certificate.Leaf)
+		}
+	}
+	address, public := cmp.Or(how.public, address), how.public
 	if !server.Local(address) {
 		public = address
 	}
@@ -79,7 +113,7 @@ func (a *app) serve(ctx context.Context, s *store.Store, listen, public string) 
 		}
 	})
 	api := server.New(ctx, server.Config{
-		Store: s, Token: token, URL: public, Names: []string{name, machine.System().Host}, Log: log,
+		Store: s, Token: token, URL: public, Names: names, Log: log, Bus: how.bus, Patience: how.patience,
 		Pages: site.New(dashboard, func(id string) (*shared.Result, error) { return s.Result(ctx, id) }, address),
 	})
 	web := &http.Server{
@@ -93,7 +127,7 @@ func (a *app) serve(ctx context.Context, s *store.Store, listen, public string) 
 		_ = web.Shutdown(patience) // a client that will not finish is cut off by the exit
 		api.Wait()
 	})
-	if direct := listener.Addr().String(); address != "http://"+direct {
+	if direct := listener.Addr().String(); address != "http://"+direct && address != "https://"+direct {
 		fmt.Fprintln(os.Stderr, "Listening on", direct)
 	}
 	fmt.Fprintf(os.Stderr, "Open %s/#token=%s\nThat link lets its holder start, cancel and delete runs. Ctrl-C stops the server.\n", address, token)

@@ -20,7 +20,7 @@ import (
 
 func (a *app) tokenCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "token", Short: "Issue, list and revoke the links that let others upload runs, or see those", Args: cobra.NoArgs,
+		Use: "token", Short: "Issue, list and revoke the links that let machines join, or others upload runs or see those", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }, // or cobra would take any word for a command
 	}
 	cmd.AddCommand(a.issueCommand(), a.tokenListCommand(), a.revokeCommand())
@@ -33,6 +33,7 @@ func linkAddress(ctx context.Context, s *store.Store) string {
 }
 
 var tokenUses = map[shared.Scope]string{
+	shared.JoinScope:   "can make a machine an agent of this store's server, and do nothing else. Paste the command on each machine.",
 	shared.UploadScope: "can add runs to this store, and do nothing else: flopdeck push ID --to 'LINK'",
 	shared.BoardScope:  "can list and compare the uploaded runs in a browser, and sees no others.",
 }
@@ -40,8 +41,9 @@ var tokenUses = map[shared.Scope]string{
 func (a *app) issueCommand() *cobra.Command {
 	var name string
 	cmd := &cobra.Command{
-		Use: "issue upload|board", Short: "Issue a token, and print the link that carries it", Args: cobra.ExactArgs(1),
-		Long: "Issue a token, and print the link that carries it.\nAn upload link lets its holder push runs to this store's server. A board link shows the runs that were pushed.",
+		Use: "issue upload|board|join", Short: "Issue a token, and print the link that carries it", Args: cobra.ExactArgs(1),
+		Long: "Issue a token, and print the link that carries it.\nAn upload link lets its holder push runs to this store's server. A board link shows the runs that were pushed.\n" +
+			"A join link makes a machine an agent; it is printed within the command to paste there.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return a.withStore(ctx, func(s *store.Store) error {
@@ -50,7 +52,12 @@ func (a *app) issueCommand() *cobra.Command {
 					return asUsage(err)
 				}
 				address := linkAddress(ctx, s)
-				_, err = fmt.Fprintln(cmd.OutOrStdout(), token.At(address).Link)
+				token = token.At(address)
+				line := token.Link
+				if token.Scope == shared.JoinScope {
+					line = token.JoinCommand()
+				}
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), line)
 				fmt.Fprintf(os.Stderr, "Issued %q. Whoever has this link %s\n", token.Name, tokenUses[token.Scope])
 				if server.Local(address) {
 					fmt.Fprintln(os.Stderr, `The link works only on this machine. Once "flopdeck serve --listen :8080" runs, "flopdeck token list" gives it for others.`)
@@ -102,7 +109,7 @@ func writeTokens(w io.Writer, tokens []shared.Token) error {
 
 func (a *app) revokeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "revoke NAME...", Short: "End tokens at once; the runs that were uploaded with them stay", Args: cobra.MinimumNArgs(1),
+		Use: "revoke NAME...", Short: "End tokens at once, which drops their agents; the runs that were uploaded with them stay", Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return a.withStore(cmd.Context(), func(s *store.Store) error {
 				var errs []error

@@ -21,6 +21,9 @@ type RefusedError struct{ error }
 
 // Run is a run that has been accepted and stored.
 type Run struct {
+	// Turn, if it is set before [Run.Execute], keeps the run queued in place of this host's queue.
+	Turn func(context.Context) (release func(), err error)
+
 	store   *store.Store
 	stored  *store.Run
 	session *launch.Session
@@ -133,6 +136,9 @@ func (r *Run) queueAndLaunch(ctx context.Context) error {
 
 // takeTurn waits for this host, if the ranks are to be its children. Other hosts are waited for once they have joined.
 func (r *Run) takeTurn(ctx context.Context) (release func(), err error) {
+	if r.Turn != nil {
+		return r.Turn(ctx)
+	}
 	if r.session.Route.Name != launch.LocalRoute {
 		return func() {}, nil
 	}

@@ -47,7 +47,12 @@ func (s *Server) checkSite(r *http.Request) error {
 }
 
 // address returns the one for the links in the answer to a request.
-func (s *Server) address(r *http.Request) string { return cmp.Or(s.URL, "http://"+r.Host) }
+func (s *Server) address(r *http.Request) string {
+	if r.TLS != nil {
+		return cmp.Or(s.URL, "https://"+r.Host)
+	}
+	return cmp.Or(s.URL, "http://"+r.Host)
+}
 
 // ownerScope is that of the owner's token, which allows everything.
 const ownerScope shared.Scope = "owner"
@@ -74,6 +79,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request, wanted shared.Sco
 var needs = map[shared.Scope]string{
 	ownerScope:         "this needs the owner's token, which is in the link that flopdeck serve prints",
 	shared.BoardScope:  "this needs the owner's token, or a board link that has not been revoked",
+	shared.JoinScope:   "this needs a join token that the server's owner has issued and not revoked",
 	shared.UploadScope: "this needs an upload token that the server's owner has issued and not revoked",
 }
 

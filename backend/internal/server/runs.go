@@ -11,9 +11,7 @@ import (
 	"strings"
 
 	"github.com/flopdeck/flopdeck/backend/internal/hplinput"
-	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
-	"github.com/flopdeck/flopdeck/backend/internal/runner"
 	"github.com/flopdeck/flopdeck/ranks"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -53,7 +51,7 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (err error) {
 			return failure{http.StatusBadRequest, fmt.Errorf("input file: %w", err)}
 		}
 	}
-	run, err := runner.Submit(r.Context(), s.Store, request.Spec, launch.NewSession(launch.Local()))
+	run, err := s.submit(r.Context(), request)
 	if err != nil {
 		return err
 	}

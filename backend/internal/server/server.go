@@ -10,7 +10,10 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 
+	"github.com/flopdeck/flopdeck/backend/internal/agent"
+	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/runner"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
@@ -27,6 +30,9 @@ type Config struct {
 	URL   string
 	Pages http.Handler
 	Log   *slog.Logger
+	// Bus and Patience are those of the routes of its runs.
+	Bus      launch.Bus
+	Patience time.Duration
 }
 
 // Server serves one store.
@@ -37,6 +43,7 @@ type Server struct {
 	lifetime context.Context
 	work     sync.WaitGroup
 	tails    tails
+	agents   *agent.Hub
 	// unpacking takes uploads one at a time, as each needs many times its size in memory.
 	unpacking sync.Mutex
 }
@@ -50,6 +57,7 @@ func New(ctx context.Context, config Config) *Server {
 	mux := http.NewServeMux()
 	mux.Handle("GET /api/catalog", s.ownerOnly(s.catalog))
 	s.listRoutes(mux)
+	s.agentRoutes(mux)
 	mux.Handle("POST /api/import", s.ownerOnly(s.importFile))
 	mux.Handle("POST /api/runs", s.ownerOnly(s.start))
 	mux.Handle("POST /api/runs/{id}/cancel", s.ownerOnly(s.cancel))

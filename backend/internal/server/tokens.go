@@ -35,5 +35,7 @@ func (s *Server) issue(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) revoke(w http.ResponseWriter, r *http.Request) error {
-	return done(w, s.Store.Revoke(r.Context(), r.PathValue("name")))
+	err := s.Store.Revoke(r.Context(), r.PathValue("name"))
+	s.dismissRevoked(r.Context())
+	return done(w, err)
 }

@@ -19,8 +19,8 @@ var tokenName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._-]*$`)
 
 // Issue makes a token. Without a name, it gets its scope and a number for one.
 func (s *Store) Issue(ctx context.Context, scope shared.Scope, name string) (shared.Token, error) {
-	if scope != shared.UploadScope && scope != shared.BoardScope {
-		return shared.Token{}, refusal{fs.ErrInvalid, fmt.Sprintf("the scope must be upload or board, not %q", scope)}
+	if !slices.Contains([]shared.Scope{shared.JoinScope, shared.UploadScope, shared.BoardScope}, scope) {
+		return shared.Token{}, refusal{fs.ErrInvalid, fmt.Sprintf("the scope must be join, upload or board, not %q", scope)}
 	}
 	if name != "" && (!tokenName.MatchString(name) || utf8.RuneCountInString(name) > 60) {
 		return shared.Token{}, refusal{fs.ErrInvalid, "a token's name has up to 60 letters, digits, spaces, dots, dashes and underscores, and begins with a letter or a digit"}
