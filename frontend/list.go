@@ -10,6 +10,7 @@ import (
 func routeListPages() {
 	app.Route(api.BoardPath, pages.Board)
 	app.Route(pages.HistoryPath, pages.History)
+	app.Route(pages.AgentsPath, pages.Agents)
 }
 
 // Board returns the page that lists the uploaded runs. It holds none until it is live, as its token never reaches the server with the page's address.
@@ -17,3 +18,6 @@ func Board() Page { return Page{Title: pages.BoardTitle, HTML: prerender(pages.B
 
 // History returns the page that follows a machine over time. It holds nothing of the owner's until it is live.
 func History() Page { return Page{Title: pages.HistoryTitle, HTML: prerender(pages.History())} }
+
+// Agents returns the page that lists the agents. It holds nothing of the owner's until it is live.
+func Agents() Page { return Page{Title: pages.AgentsTitle, HTML: prerender(pages.Agents())} }

@@ -16,7 +16,8 @@ type Event struct {
 
 	Created *Creation `json:"created,omitempty"`
 	// Imported opens and ends a run that was measured elsewhere. Its profiles follow.
-	Imported *Result `json:"imported,omitempty"`
+	Imported *Result  `json:"imported,omitempty"`
+	Routed   *Routing `json:"routed,omitempty"`
 	// Started means that the run has left the queue.
 	Started  bool      `json:"started,omitempty"`
 	Joined   *Joining  `json:"joined,omitempty"`
@@ -88,6 +89,8 @@ func (r *Result) Apply(e Event) {
 		r.Label = *e.Labelled
 	case e.Started:
 		r.Status, r.Started = Running, e.Time
+	case e.Routed != nil:
+		r.Route, r.Awaited = e.Routed.Route, e.Routed.Hosts
 	case e.Joined != nil:
 		r.join(e.Joined)
 	case e.Planned != nil:

@@ -32,7 +32,7 @@ func (r *Result) Facts() []Fact {
 		editable("location", "Location", "", "Where the system stands."),
 		editable("use", "System Use", "", "What the system is for, such as research or teaching."),
 		editable("manufacturer", "System Manufacturer", s.Manufacturer, "Who built the system."),
-		editable("name", "System Name", cmp.Or(s.Product, s.Host), "The system's model or name."),
+		editable("name", "System Name", cmp.Or(known(len(r.Nodes) < 2, "%s", s.Product), r.Machine()), "The system's model or name."),
 		editable("interconnectManufacturer", "Interconnect Manufacturer", "", "Who built the network."),
 		editable("interconnect", "Interconnect Type", known(rt.Transport != "", "%s", r.interconnect()), "The network between the hosts."),
 		detected("Host", s.Host, "The machine that started the run."),

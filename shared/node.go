@@ -41,6 +41,13 @@ func (i Interface) Speed() string {
 	return known(i.Mbps > 0, "%d Mb/s", i.Mbps)
 }
 
+// Routing says how a run reaches other hosts, before any has answered.
+type Routing struct {
+	Route string `json:"route"`
+	// Hosts is 0 where a launcher chooses them.
+	Hosts int `json:"hosts,omitempty"`
+}
+
 // Joining says where a run takes place, once all its hosts have answered.
 type Joining struct {
 	// Spec has the defaults that depend on the hosts.
@@ -50,7 +57,7 @@ type Joining struct {
 }
 
 func (r *Result) join(j *Joining) {
-	r.Spec, r.Route, r.Nodes = j.Spec, j.Route, j.Nodes
+	r.Spec, r.Route, r.Nodes, r.Awaited = j.Spec, j.Route, j.Nodes, 0
 	if len(j.Nodes) > 0 {
 		// The machine that started the run may be a laptop, whose hardware explains nothing.
 		starter := r.System

@@ -47,6 +47,8 @@ type Result struct {
 	// Route says how the ranks were started, and Nodes on which hosts, in the order of their first ranks.
 	Route string `json:"route,omitempty"`
 	Nodes []Node `json:"nodes,omitempty"`
+	// Awaited counts the hosts that a run waits for, until all have joined.
+	Awaited int `json:"awaited,omitempty"`
 	Plan
 	Progress Progress `json:"progress,omitzero"`
 	Sensors  *Sensors `json:"sensors,omitempty"`

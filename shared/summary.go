@@ -23,6 +23,12 @@ type Summary struct {
 	Work  map[string]Work `json:"work,omitempty"`
 	Label Label           `json:"label,omitzero"`
 
+	// Hosts counts those of a run that took place elsewhere than on Host alone, and Nodes names them.
+	Hosts int    `json:"hosts,omitempty"`
+	Nodes string `json:"nodes,omitempty"`
+	// Route is set unless the ranks were simply the children of the run's process.
+	Route string `json:"route,omitempty"`
+
 	// System is the System Name that the owner entered or an imported text states.
 	System  string `json:"system,omitempty"`
 	CPU     string `json:"cpu,omitempty"`
@@ -73,6 +79,12 @@ func (r *Result) Summary() Summary {
 		Cores:  cores, Threads: r.Spec.Threads, Kernel: clip(r.Spec.Kernel),
 		Uploaded: r.Uploaded(), Undated: r.FromText() && r.Started.IsZero() || r.Created.IsZero(),
 	}
+	if r.Elsewhere() {
+		s.Hosts, s.Nodes = len(r.Nodes), clip(r.Machine())
+	}
+	if r.Route != "local" {
+		s.Route = clip(r.Route)
+	}
 	if r.Origin != nil {
 		s.Imported, s.File, s.Added = clip(cmp.Or(r.Origin.Format, "unknown format")), clip(r.Origin.File), r.Origin.Stored
 	}
@@ -80,8 +92,8 @@ func (r *Result) Summary() Summary {
 	return s
 }
 
-// Machine names what the run measured: its host or, for a text that names none, its system.
-func (s *Summary) Machine() string { return cmp.Or(s.Host, s.System) }
+// Machine names what the run measured: its hosts or, for a text that names none, its system.
+func (s *Summary) Machine() string { return cmp.Or(s.Nodes, s.Host, s.System) }
 
 // Origin returns one of [Origins].
 func (s *Summary) Origin() string {

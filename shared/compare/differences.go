@@ -49,6 +49,12 @@ func (b *builder) compareParameters() {
 	}
 	b.parameter("Suite", false, func(s *side) string { return s.Spec.Suite })
 	b.parameter("Ranks", true, func(s *side) string { return count(s.Ranks) })
+	b.parameter("Hosts", true, func(s *side) string {
+		if s.FromText() {
+			return ""
+		}
+		return count(max(1, len(s.Nodes)))
+	})
 	b.parameter("Threads in a rank", true, func(s *side) string { return count(max(1, s.Spec.Threads)) })
 	b.parameter("Transport", true, func(s *side) string {
 		if s.FromText() {

@@ -78,7 +78,7 @@ func Spec(model *shared.Result, wishes Wishes, here Machine) (shared.Spec, []str
 func (d *draft) leaveMachine(here Machine, wishes Wishes) {
 	if d.CPUs != "" && wishes.CPUs == "" {
 		switch {
-		case d.model.Origin != nil || d.model.System.Host != here.Host:
+		case d.model.Origin != nil || d.model.Machine() != here.Host:
 			d.notef("--cpus %s is left out, because it names the CPUs of another machine.", d.CPUs)
 			d.CPUs = ""
 		case cmp.Or(wishes.Ranks, d.Ranks) != d.Ranks || cmp.Or(wishes.Threads, d.Threads) != d.Threads:

@@ -47,8 +47,8 @@ func writeMarkdown(w io.Writer, r *shared.Result) error {
 	s.item("Run", strings.Join(append([]string{state}, outline.Facts...), " · "))
 	s.item("Error", r.Error)
 	s.item("Source", outline.Source)
-	if !r.FromText() {
-		s.item("Command", r.Spec.Command())
+	if !r.FromText() && r.Route != shared.AgentsRoute { // no command line starts a run on agents
+		s.item("Command", r.Command())
 	}
 	s.item("Tags", strings.Join(r.Label.Tags, ", "))
 	s.item("Owner's note", r.Label.Note)
@@ -68,6 +68,7 @@ func writeMarkdown(w io.Writer, r *shared.Result) error {
 		}
 	}
 	s.sensors()
+	s.table("Hosts, reached through "+r.Route, shared.HostsHeader(), r.HostRows())
 	s.system()
 	return s.Flush()
 }

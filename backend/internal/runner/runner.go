@@ -112,6 +112,7 @@ func (r *Run) Execute(ctx context.Context, watch func(*shared.Result, shared.Eve
 func (r *Run) Refused() bool { return r.refused }
 
 func (r *Run) queueAndLaunch(ctx context.Context) error {
+	r.tellRoute()
 	release, err := r.takeTurn(ctx)
 	if err != nil {
 		return err
@@ -130,6 +131,7 @@ func (r *Run) queueAndLaunch(ctx context.Context) error {
 		return err
 	}
 	r.emit(shared.Event{Joined: &shared.Joining{Spec: job.Spec, Route: r.session.Route.Name, Nodes: job.Nodes}})
+	r.takeEntries(ctx)
 	job.Watched = r.store.ServerAddress(ctx) != ""
 	return r.session.Run(ctx, job, r.observe)
 }

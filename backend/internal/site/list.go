@@ -7,7 +7,7 @@ import (
 )
 
 func (s *site) listPages(mux *http.ServeMux) {
-	for pattern, page := range map[string]func() frontend.Page{"GET /board": frontend.Board, "GET /history": frontend.History} {
+	for pattern, page := range map[string]func() frontend.Page{"GET /board": frontend.Board, "GET /history": frontend.History, "GET /agents": frontend.Agents} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			s.withApp(document{Page: page()}).serve(w, r, http.StatusOK)
 		})

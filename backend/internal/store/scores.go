@@ -77,6 +77,9 @@ func spread(f shared.Figure) (low, high float64) {
 // work says what decides whether two scores of one figure are alike.
 func work(key string, s *shared.Summary) string {
 	parts := []string{s.Work[key].Size}
+	if s.Hosts > 1 {
+		parts = append(parts, shared.Count(s.Hosts, "host"))
+	}
 	if s.Ranks > 0 {
 		parts = append(parts, shared.Count(s.Ranks, "rank"))
 	}

@@ -29,7 +29,7 @@ func (s *Store) Token(ctx context.Context) (string, error) {
 	return s.setting(ctx, "token")
 }
 
-// Enter replaces the owner's entries in a run's System Information. Later runs on that run's host
+// Enter replaces the owner's entries in a run's System Information. Later runs on that run's hosts
 // start with those that describe the system, but not with the cores and the power that this run used.
 func (s *Store) Enter(ctx context.Context, run *shared.Result, entries map[string]string) error {
 	lasting := maps.Clone(entries)
@@ -42,7 +42,7 @@ func (s *Store) Enter(ctx context.Context, run *shared.Result, entries map[strin
 	}
 	return s.write(ctx, func(tx *sql.Tx) error {
 		if run.Origin == nil { // another machine may have this one's name
-			if _, err := tx.ExecContext(ctx, putSetting, "entries/"+run.System.Host, string(body)); err != nil {
+			if _, err := tx.ExecContext(ctx, putSetting, "entries/"+run.Machine(), string(body)); err != nil {
 				return err
 			}
 		}

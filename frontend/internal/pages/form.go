@@ -18,6 +18,7 @@ type runForm struct {
 	Catalog  shared.Catalog
 	chosen   string
 	hasInput bool
+	machines machines
 	sending  bool
 	err      error
 }
@@ -29,16 +30,22 @@ func (f *runForm) suite() shared.Suite {
 
 func (f *runForm) OnInit() { f.chosen = shared.AllSuites }
 
+func (f *runForm) OnMount(ctx app.Context) { f.machines.start(ctx) }
+
+func (f *runForm) OnDismount() { f.machines.end() }
+
 func (f *runForm) Render() app.UI {
+	_, ranks := f.machines.chosen(f.Catalog.Ranks)
 	suite, suites := f.suite(), f.Catalog.Suites
 	return app.Form().ID("start").Class("card stack").OnSubmit(f.submit).Body(
 		app.H1().Text("Start a run"),
 		field("Suite", suite.About, app.Select().Name("suite").OnChange(f.choose).Body(app.Range(suites).Slice(func(i int) app.UI {
 			return app.Option().Value(suites[i].Name).Selected(suites[i].Name == suite.Name).Text(suites[i].Title)
 		}))),
+		f.machines.field(f.Catalog.Ranks),
 		&presetField{HasDefaults: suite.HasDefaults, HasInput: f.hasInput},
 		app.Div().Class("pair").Body(
-			field("Ranks", "Processes. By default they fill "+shared.Count(f.Catalog.Ranks, "core")+".", countInput("ranks", "automatic")),
+			field("Ranks", "Processes. By default they fill "+shared.Count(ranks, "core")+".", countInput("ranks", "automatic")),
 			transportField(suite, f.Catalog.Transports),
 		),
 		&suiteFields{Suite: suite, HasInput: &f.hasInput},
@@ -60,14 +67,15 @@ func (f *runForm) submit(ctx app.Context, e app.Event) {
 		Suite: f.suite().Name, Transport: chosenTransports(form), Preset: chosenPreset(form),
 		Options: changedOptions(form, f.suite()), Profile: formText(form, "profile") != "",
 		Ranks: formCount(form, "ranks"), Threads: formCount(form, "threads"), Repeat: formCount(form, "repeat"),
-		CPUs: formText(form, "cpus"), Kernel: formText(form, "kernel"),
+		CPUs: formText(form, "cpus"), Kernel: formText(form, "kernel"), Interface: strings.TrimSpace(formText(form, "interface")),
 	}
+	agents, _ := f.machines.chosen(f.Catalog.Ranks)
 	f.sending, f.err = true, nil
 	ctx.Async(func() {
 		input, err := readInput(form)
 		var id string
 		if err == nil {
-			id, err = api.Submit(shared.Submission{Spec: spec, Input: input})
+			id, err = api.Submit(shared.Submission{Spec: spec, Input: input, Agents: agents})
 		}
 		ctx.Dispatch(func(ctx app.Context) {
 			if f.sending, f.err = false, err; err == nil {

@@ -49,8 +49,8 @@ func (p *runPage) actions() app.UI {
 		p.shareMenu(),
 		downloadMenu(r),
 		app.A().ID("compare").Class("button").Href("/compare?runs=%s", r.ID).Text("Compare"),
-		app.If(p.owner && r.System.Host != "", func() app.UI {
-			return app.A().ID("history").Class("button").Href("/history?host=%s", url.QueryEscape(r.System.Host)).Text("History")
+		app.If(p.owner && r.Machine() != "", func() app.UI {
+			return app.A().ID("history").Class("button").Href("/history?host=%s", url.QueryEscape(r.Machine())).Text("History")
 		}),
 		app.If(p.owner, func() app.UI {
 			return app.Button().ID("relabel").Disabled(p.labelling).OnClick(func(app.Context, app.Event) { p.labelling = true }).Text("Edit")

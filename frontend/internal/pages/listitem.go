@@ -27,7 +27,7 @@ func (item *runItem) Render() app.UI {
 	}
 	name := cmp.Or(run.Label.Title, suiteName(run.Suite))
 	if run.Label.Title == "" && run.Machine() != "" {
-		name += " on " + cmp.Or(run.System, run.Host)
+		name += " on " + cmp.Or(run.System, run.Machine())
 	}
 	return app.Li().Class(class).Body(
 		app.Label().Class("tick").Body(
@@ -60,11 +60,14 @@ func (item *runItem) marks() (marks []app.UI) {
 // facts tell what the run's name does not.
 func (item *runItem) facts() string {
 	run := &item.Run
-	var suite, host, dated, came string
+	var suite, host, hosts, dated, came string
 	if run.Label.Title != "" {
 		suite, host = suiteName(run.Suite), run.Machine()
 	} else if run.System != "" {
-		host = run.Host
+		host = cmp.Or(run.Nodes, run.Host)
+	}
+	if run.Hosts > 1 {
+		hosts = shared.Count(run.Hosts, "host")
 	}
 	if !run.Undated {
 		dated = date(run.Created)
@@ -75,7 +78,7 @@ func (item *runItem) facts() string {
 			came += " from " + cmp.Or(run.File, run.Imported)
 		}
 	}
-	return dotted(suite, host, settings(run.Preset, run.Ranks, run.Transport), run.CPU, dated, came)
+	return dotted(suite, host, hosts, settings(run.Preset, run.Ranks, run.Transport), run.CPU, dated, came)
 }
 
 func listedFigure(f shared.Figure) app.UI {

@@ -38,7 +38,10 @@ func subject(r *shared.Result) string {
 			name = cmp.Or(name, r.Origin.Stated[i].Value)
 		}
 	}
-	if name = cmp.Or(name, r.System.Host); name == "" {
+	if r.Awaited > 0 { // the entries are still those of the machine that started it
+		name = shared.Count(r.Awaited, "host")
+	}
+	if name = cmp.Or(name, r.Machine()); name == "" {
 		return suite
 	}
 	return suite + " on " + name
@@ -57,6 +60,7 @@ func runFacts(r *shared.Result) (facts []string) {
 	add(r.Label.Title != "", subject(r))
 	add(!r.Created.IsZero() && (!r.FromText() || !r.Started.IsZero()), date(r.Created)) // else it is the time of the import
 	add(true, r.Spec.Preset)
+	add(len(r.Nodes) > 1, shared.Count(len(r.Nodes), "host"))
 	add(r.Spec.Ranks > 0, shared.Count(r.Spec.Ranks, "rank"))
 	add(true, transport)
 	add(r.Spec.Threads > 1, shared.Count(r.Spec.Threads, "thread")+" a rank")

@@ -36,6 +36,12 @@ func (b *progressBar) describe() (doing, left string) {
 	r, now := b.Result, b.Result.Progress
 	step := slices.IndexFunc(r.Sections, func(s shared.Section) bool { return s.Name == now.Section })
 	switch {
+	case r.Status == shared.Queued && r.Awaited > 0:
+		return "Waiting for an earlier run that needs the same machines or port", ""
+	case r.Awaited > 0:
+		return "Waiting for " + shared.Count(r.Awaited, "host") + " to join and be free", "through " + r.Route
+	case r.Route != "" && r.Nodes == nil:
+		return "Waiting for the ranks to join", "through " + r.Route
 	case r.Status == shared.Queued:
 		return "Waiting until the machine is free", ""
 	case len(r.Sections) == 0:

@@ -206,6 +206,7 @@ func (p *runPage) Render() app.UI {
 		check.Card(r),
 		&report.Headlines{Figures: append(r.Headlines(), r.PerWatt...), Caveats: r.Caveats(), Context: outline.Context},
 		report.Index(&r.Plan, links...),
+		hostsCard(r),
 		newSystemCard(r, p.owner),
 		report.Groups(&r.Plan, p.options),
 		sensors.Card(r),

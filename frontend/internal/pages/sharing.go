@@ -11,11 +11,12 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// sharingPanel issues and revokes the links for a team or a class.
+// sharingPanel issues and revokes the links for a team or a class, or else those for agents.
 type sharingPanel struct {
 	app.Compo
-	ctx    app.Context
-	tokens []shared.Token
+	Joining bool
+	ctx     app.Context
+	tokens  []shared.Token
 	// copied is the link that was last put on the clipboard.
 	copied string
 	err    error
@@ -31,6 +32,7 @@ func (p *sharingPanel) change(call func() error) {
 	p.ctx.Async(func() {
 		refusal := call()
 		tokens, err := api.Tokens()
+		tokens = slices.DeleteFunc(tokens, func(t shared.Token) bool { return (t.Scope == shared.JoinScope) != p.Joining })
 		p.ctx.Dispatch(func(app.Context) {
 			if p.err = err; err == nil {
 				p.tokens, p.err = tokens, refusal
@@ -44,16 +46,22 @@ func (p *sharingPanel) Render() app.UI {
 	if slices.ContainsFunc(p.tokens, worksOnlyHere) {
 		warning = "These links work only on this machine. Start flopdeck serve with --listen :8080 to let others in."
 	}
+	title, about := "Collect runs from others", "An upload link lets its holder push runs here, and nothing else. A board link shows those runs, and none of yours."
+	buttons := []app.UI{issueButton(shared.UploadScope), issueButton(shared.BoardScope)}
+	if p.Joining {
+		title, buttons = "Add a machine", []app.UI{issueButton(shared.JoinScope)}
+		about = "Put this version of flopdeck on it, and paste the command of a join link there. One link serves any number of machines, and allows nothing but joining."
+	}
 	return app.Section().ID("sharing").Class("card stack").Body(
 		app.Div().Body(
-			app.H2().Text("Collect runs from others"),
-			app.P().Class("about").Text("An upload link lets its holder push runs here, and nothing else. A board link shows those runs, and none of yours."),
+			app.H2().Text(title),
+			app.P().Class("about").Text(about),
 		),
 		app.Ul().Class("tokens").Body(app.Range(p.tokens).Slice(func(i int) app.UI { return p.row(p.tokens[i]) })),
 		notice("warn", warning),
 		app.Form().Class("stack").OnSubmit(p.issue).Body(
-			field("Name of a new link", "", app.Input().Type("text").Name("token-name").Placeholder("optional, such as autumn class").MaxLength(60)),
-			app.Div().Class("actions").Body(issueButton(shared.UploadScope), issueButton(shared.BoardScope)),
+			field("Name of a new link", "", app.Input().Type("text").Name("token-name").Placeholder("optional, such as room 12").MaxLength(60)),
+			app.Div().Class("actions").Body(buttons...),
 		),
 		notice("bad", errorText(p.err)),
 	)
@@ -69,8 +77,12 @@ func issueButton(scope shared.Scope) app.UI {
 
 func (p *sharingPanel) row(t shared.Token) app.UI {
 	use, copyText := "flopdeck push ID --to 'LINK'", "Copy"
-	if t.Scope == shared.BoardScope {
+	var shown app.UI = app.Input().Type("text").ReadOnly(true).Aria("label", "Link of "+t.Name).Value(t.Link)
+	switch t.Scope {
+	case shared.BoardScope:
 		use = "opens in a browser"
+	case shared.JoinScope:
+		use, shown = "revoking drops its agents", app.Code().Text(t.JoinCommand())
 	}
 	if t.Link == p.copied {
 		copyText = "Copied"
@@ -83,7 +95,7 @@ func (p *sharingPanel) row(t shared.Token) app.UI {
 			app.Span().Class("badge").Text(string(t.Scope)),
 			app.Span().Class("about").Text(date(t.Created)),
 		),
-		app.Input().Type("text").ReadOnly(true).Aria("label", "Link of "+t.Name).Value(t.Link),
+		shown,
 		app.Div().Class("actions").Body(
 			app.Button().Text(copyText).OnClick(func(app.Context, app.Event) { p.copy(t) }, scope),
 			app.Button().Class("danger").Text("Revoke").OnClick(func(app.Context, app.Event) { p.revoke(t) }, scope),
@@ -106,7 +118,11 @@ func (p *sharingPanel) issue(ctx app.Context, e app.Event) {
 }
 
 func (p *sharingPanel) copy(t shared.Token) {
-	if api.CopyText(t.Link) {
+	text := t.Link
+	if t.Scope == shared.JoinScope {
+		text = t.JoinCommand()
+	}
+	if api.CopyText(text) {
 		p.copied = t.Link
 	}
 }
