@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -21,22 +22,23 @@ import (
 
 // window returns an address at which the test reaches a web server on the host.
 func (h *testHost) window(port string) string {
-	dial := func(_ context.Context, network, address string) (conn net.Conn, err error) {
-		over := make(chan struct{})
-		go func() {
-			defer close(over)
-			runtime.LockOSThread() // and so the thread ends with this goroutine
-			var stack *os.File
-			if stack, err = os.Open(fmt.Sprintf("/proc/%d/ns/net", h.holder)); err != nil {
-				return
-			}
-			defer stack.Close()
-			if err = unix.Setns(int(stack.Fd()), unix.CLONE_NEWNET); err == nil {
-				conn, err = net.Dial(network, address)
-			}
-		}()
-		<-over
-		return conn, err
+	open := func(pid int) *os.File {
+		stack, err := os.Open(fmt.Sprintf("/proc/%d/ns/net", pid))
+		if err != nil {
+			h.t.Fatal(err)
+		}
+		h.t.Cleanup(func() { _ = stack.Close() })
+		return stack
+	}
+	there, home := open(h.holder), open(os.Getppid())
+	dial := func(_ context.Context, network, address string) (net.Conn, error) {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		if err := unix.Setns(int(there.Fd()), unix.CLONE_NEWNET); err != nil {
+			return nil, err
+		}
+		conn, err := net.Dial(network, address)
+		return conn, errors.Join(err, unix.Setns(int(home.Fd()), unix.CLONE_NEWNET))
 	}
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: "127.0.0.1:" + port})
 	proxy.Transport = &http.Transport{DialContext: dial, DisableKeepAlives: true}
