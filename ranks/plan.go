@@ -29,6 +29,7 @@ const (
 	maxClusterRanks = 4096
 	maxWatts        = 1_000_000_000
 	maxRepeat       = 100
+	maxDays         = 90
 )
 
 // Usable cuts a machine's physical cores and free memory to the limits of this process.
@@ -62,6 +63,8 @@ func Check(spec shared.Spec) (shared.Spec, error) {
 		return spec, fmt.Errorf("--watts must be above 0 and at most %d, not %g", maxWatts, spec.Watts)
 	case spec.Repeat < 1 || spec.Repeat > maxRepeat:
 		return spec, fmt.Errorf("--repeat must be from 1 to %d, not %d", maxRepeat, spec.Repeat)
+	case spec.Duration < 0 || spec.Duration > maxDays*24*3600:
+		return spec, fmt.Errorf("--duration must be above 0 and at most %d days, not %g s", maxDays, spec.Duration)
 	case !slices.Contains([]string{"", shared.Quick, shared.Standard, shared.Full}, spec.Preset):
 		return spec, fmt.Errorf("--preset must be one of quick, standard, full, not %q", spec.Preset)
 	case spec.HPL != nil && spec.Preset != "":
@@ -125,7 +128,16 @@ func Arrange(spec shared.Spec, nodes []shared.Node, shares []Share) (job Job, er
 func Declare(spec shared.Spec) (shared.Plan, error) {
 	spec.Ranks = cmp.Or(spec.Ranks, 2)
 	roomy := host.Layout{Capacity: Capacity{Cores: spec.Ranks, Threads: spec.Ranks, Memory: 1 << 40}}
-	plan, err := suites.Plan(bench.Request{Spec: spec, Machine: bench.Machine{Layout: roomy, Ranks: spec.Ranks, RankThreads: 1, Rates: bench.Typical}})
+	return declare(bench.Request{Spec: spec, Machine: bench.Machine{Layout: roomy, Ranks: spec.Ranks, RankThreads: 1, Rates: bench.Typical}})
+}
+
+// Announce is [Declare] for the hosts of a job that [Arrange] gave. Its sizes may yet change with the calibration.
+func Announce(job Job) (shared.Plan, error) {
+	return declare(bench.Request{Spec: job.Spec, Machine: bench.NewMachine(job.Spec, *job.Layout)})
+}
+
+func declare(request bench.Request) (shared.Plan, error) {
+	plan, err := suites.Plan(request)
 	declared := shared.Plan{Groups: plan.Groups}
 	for i := range plan.Steps {
 		declared.Sections = append(declared.Sections, plan.Steps[i].Section)

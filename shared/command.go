@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -32,6 +33,9 @@ func (s Spec) Command() string {
 	}
 	if s.Repeat > 1 {
 		words = append(words, "--repeat", strconv.Itoa(s.Repeat))
+	}
+	if s.Duration > 0 {
+		words = append(words, "--duration", time.Duration(s.Duration*float64(time.Second)).String())
 	}
 	if s.Preset != "" {
 		words = append(words, "--preset", shellWord(s.Preset))

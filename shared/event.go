@@ -33,6 +33,10 @@ type Event struct {
 	Entered map[string]string `json:"entered,omitzero"`
 	// Labelled replaces the title, the tags and the note.
 	Labelled *Label `json:"labelled,omitempty"`
+	// Judged replaces the judgement. Rounds and Shown come only in a run with a duration.
+	Judged *Judgement  `json:"judged,omitempty"`
+	Rounds *RoundsRow  `json:"rounds,omitempty"`
+	Shown  *ShownRound `json:"shown,omitempty"`
 }
 
 // Slot names what an event states anew, so that it makes the last one with that name needless.
@@ -45,6 +49,12 @@ func (e Event) Slot() string {
 		return "sensors"
 	case e.Labelled != nil:
 		return "label"
+	case e.Judged != nil:
+		return "judgement"
+	case e.Rounds != nil:
+		return "rounds " + strconv.Itoa(e.Rounds.Index)
+	case e.Shown != nil:
+		return "shown"
 	case e.Profile != nil:
 		return "profile " + strconv.Itoa(e.Profile.Rank)
 	}
@@ -87,6 +97,12 @@ func (r *Result) Apply(e Event) {
 		r.Seq, r.Profiles = e.Seq, slices.Clone(r.Profiles)
 	case e.Labelled != nil:
 		r.Label = *e.Labelled
+	case e.Judged != nil:
+		r.Judgement = e.Judged
+	case e.Rounds != nil:
+		r.addRounds(e.Rounds.Rounds)
+	case e.Shown != nil:
+		r.showRound(e.Shown)
 	case e.Started:
 		r.Status, r.Started = Running, e.Time
 	case e.Routed != nil:
@@ -118,7 +134,7 @@ func (r *Result) Apply(e Event) {
 	case e.Sensed != nil:
 		r.sense(e.Sensed)
 	}
-	if e.Section != nil || e.Sensed != nil || e.Entered != nil || e.Imported != nil {
+	if e.Section != nil || e.Shown != nil || e.Sensed != nil || e.Entered != nil || e.Imported != nil {
 		r.PerWatt, _ = r.perWatt()
 	}
 }

@@ -49,6 +49,11 @@ type Result struct {
 	Nodes []Node `json:"nodes,omitempty"`
 	// Awaited counts the hosts that a run waits for, until all have joined.
 	Awaited int `json:"awaited,omitempty"`
+	// Judgement is nil without --expect and --baseline. It is that of the sections shown.
+	Judgement *Judgement `json:"judgement,omitempty"`
+	// Rounds is the history of a run with a duration. Its sections are those of ShownRound, or of the first round if that is 0.
+	Rounds     []Rounds `json:"rounds,omitempty"`
+	ShownRound int      `json:"shownRound,omitempty"`
 	Plan
 	Progress Progress `json:"progress,omitzero"`
 	Sensors  *Sensors `json:"sensors,omitempty"`

@@ -12,6 +12,8 @@ type Spec struct {
 	Kernel string `json:"kernel,omitempty"`
 	// Repeat is how many times each section runs.
 	Repeat int `json:"repeat,omitempty"`
+	// Duration is the seconds for which the whole plan is repeated in rounds.
+	Duration float64 `json:"duration,omitempty"`
 	// Transport is one name or, for a suite that compares them, several with commas between.
 	Transport string `json:"transport"`
 	// Interface picks the network between hosts: names of interfaces or subnets, with commas between.

@@ -19,6 +19,8 @@ type Summary struct {
 	Status    Status    `json:"status"`
 	Verdict   Verdict   `json:"verdict,omitempty"`
 	Headlines []Figure  `json:"headlines,omitempty"`
+	// Acceptance is set on a run that was judged by expectations or a baseline.
+	Acceptance Acceptance `json:"acceptance,omitempty"`
 	// Work holds what lies behind each headline, by its key.
 	Work  map[string]Work `json:"work,omitempty"`
 	Label Label           `json:"label,omitzero"`
@@ -89,6 +91,7 @@ func (r *Result) Summary() Summary {
 		s.Imported, s.File, s.Added = clip(cmp.Or(r.Origin.Format, "unknown format")), clip(r.Origin.File), r.Origin.Stored
 	}
 	s.Headlines, s.Work = r.measuredHeadlines()
+	s.Acceptance = r.Acceptance()
 	return s
 }
 

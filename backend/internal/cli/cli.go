@@ -36,6 +36,8 @@ type exitError struct {
 	error
 }
 
+func (e exitError) Unwrap() error { return e.error }
+
 func usage(err error) error { return exitError{statusUsage, err} }
 
 // app holds what all commands share.
@@ -73,6 +75,7 @@ func Main(source fs.FS) int {
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.runCommand(), a.serveCommand(), a.listCommand(), a.showCommand(), a.importCommand())
 	root.AddCommand(a.checkCommand())
+	root.AddCommand(a.baselineCommand())
 	root.AddCommand(append(a.compareCommands(), a.accessCommands()...)...)
 	root.AddCommand(a.doctorCommand())
 	a.findTask(root)

@@ -30,18 +30,20 @@ const (
 	mostFetched  = 256 << 20
 )
 
-// model is the result that --like names.
+var errNoModel = errors.New("there is no such file, and no such run in this store; flopdeck list shows those")
+
+// model is the result that --like or --baseline names.
 type model struct {
 	result *shared.Result
-	// name is what the user typed.
-	name string
+	// name is what the user typed after the flag.
+	flag, name string
 	// file is set if the result is not in the store yet.
 	file *importer.File
 }
 
 // findModel takes an ID, a link or the name of a file.
-func findModel(ctx context.Context, s *store.Store, name string) (*model, error) {
-	m := &model{name: name}
+func findModel(ctx context.Context, s *store.Store, flag, name string) (*model, error) {
+	m := &model{flag: flag, name: name}
 	id, namesRun := compare.RunID(name)
 	_, statErr := os.Stat(name)
 	isLink := strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://")
@@ -57,7 +59,7 @@ func findModel(ctx context.Context, s *store.Store, name string) (*model, error)
 	case isLink:
 		err = errors.New("the link of a run ends in /runs/ID")
 	case name != "-" && errors.Is(statErr, fs.ErrNotExist):
-		err = errors.New("there is no such file, and no such run in this store; flopdeck list shows those")
+		return nil, usage(fmt.Errorf("--%s %s: %w", flag, name, errNoModel))
 	default:
 		m.file, err = readFile(name)
 	}
@@ -65,9 +67,9 @@ func findModel(ctx context.Context, s *store.Store, name string) (*model, error)
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil:
-		return nil, usage(fmt.Errorf("--like %s: %s", name, shared.Printable(err.Error())))
+		return nil, usage(fmt.Errorf("--%s %s: %s", flag, name, shared.Printable(err.Error())))
 	case len(m.file.Runs) > 1:
-		return nil, usage(fmt.Errorf("--like %s: it holds %d runs; flopdeck import prints their IDs, of which --like takes one", name, len(m.file.Runs)))
+		return nil, usage(fmt.Errorf("--%s %s: it holds %d runs; flopdeck import prints their IDs, of which --%[1]s takes one", flag, name, len(m.file.Runs)))
 	}
 	m.result = m.file.Runs[0]
 	return m, nil
@@ -151,7 +153,7 @@ func inputSummary(in *shared.HPLInput) string {
 
 // refusal adds to a remedy how to apply it.
 func (m *model) refusal(err error, spec shared.Spec) error {
-	return fmt.Errorf("%w\nFlags override what is repeated, as in: flopdeck run %s --like %s --np 2 --preset quick\nflopdeck run %[2]s --help lists them", err, spec.Suite, m.name)
+	return fmt.Errorf("%w\nFlags override what is repeated, as in: flopdeck run %s --%s %s --np 2 --preset quick\nflopdeck run %[2]s --help lists them", err, spec.Suite, m.flag, m.name)
 }
 
 // compareWith stores the model if it is new, and prints how a run compares with it. A report for programs stays alone on standard output.

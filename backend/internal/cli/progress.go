@@ -23,6 +23,7 @@ type progressView struct {
 	out, plain io.Writer
 	terminal   bool
 	link       string
+	warned     bool // of a baseline that did other work
 
 	bars         *mpb.Progress
 	section, run *mpb.Bar
@@ -47,7 +48,7 @@ func (v *progressView) update(r *shared.Result, e shared.Event) {
 		if len(r.Nodes) > 1 {
 			v.printf(" on %d hosts", len(r.Nodes))
 		}
-		v.printf(" over %s with the %s kernels.\nExpect about %s", r.Runtime.Transport, r.Runtime.Kernel, shared.Duration(max(1, r.Expected())))
+		v.printf(" over %s with the %s kernels.\nExpect about %s", r.Runtime.Transport, r.Runtime.Kernel, shared.Duration(max(1, r.Length())))
 		if r.Bytes > 0 {
 			v.printf(", and %s of data (up to %s a rank)", shared.Bytes(r.Bytes), shared.Bytes(r.BytesPerRank))
 		}
@@ -56,10 +57,15 @@ func (v *progressView) update(r *shared.Result, e shared.Event) {
 			v.printf("%s\n", note)
 		}
 		if v.terminal {
-			v.startBars(r.Expected())
+			v.startBars(r.Length())
 		}
 	case e.Section != nil && (e.Section.Verdict != "" || len(e.Section.Tables) > 0):
 		v.printf("  %-24s %-9s %6.1f s\n", e.Section.Name, cmp.Or(e.Section.Verdict, "done"), e.Section.Finished.Sub(e.Section.Started).Seconds())
+	case e.Rounds != nil && e.Rounds.Latest != nil:
+		v.printf("%s\n", roundLine(r, e.Rounds.Latest))
+	case e.Judged != nil && len(e.Judged.Differences) > 0 && !v.warned:
+		v.warned = true
+		v.printf("%s\n", shared.Printable(e.Judged.Warning()))
 	case e.Progress != nil && v.bars != nil:
 		v.latest.Store(e.Progress)
 		v.section.SetCurrent(int64(barSteps * e.Progress.SectionDone))
@@ -97,6 +103,7 @@ func (v *progressView) close() {
 func (v *progressView) conclude(r *shared.Result) {
 	headlines := append(r.Summary().Headlines, r.PerWatt...)
 	if len(headlines) == 0 {
+		printJudgement(v.out, r)
 		return
 	}
 	table := tabwriter.NewWriter(v.out, 0, 0, 2, ' ', 0)
@@ -111,5 +118,6 @@ func (v *progressView) conclude(r *shared.Result) {
 	}
 	_ = table.Flush()
 	v.sensors(r)
+	printJudgement(v.out, r)
 	v.printf("\n%s\n", v.link)
 }

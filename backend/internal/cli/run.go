@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,6 +25,7 @@ type runFlags struct {
 	format, input, like string
 	anonymous           bool
 	route               routeFlags
+	acceptance          acceptanceFlags
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -57,6 +57,7 @@ func (a *app) runCommand() *cobra.Command {
 	common.StringVar(&flags.Transport, "transport", shared.Auto, "what carries the messages: "+strings.Join(catalog.Transports, ", ")+"; imb and bandwidth take several, such as shm,tcp")
 	common.StringVar(&flags.Interface, "iface", "", "network between the hosts: an interface's name or a subnet, or several with commas between (default the one that reaches NATS)")
 	flags.route.add(common)
+	flags.acceptance.add(common)
 	common.StringVar(&flags.Preset, "preset", "", "quick (under a minute; the default), standard (about ten minutes) or full (80% of memory)")
 	common.Float64Var(&flags.Watts, "watts", 0, "power of the whole system under load, for GFlop/s per watt (default what the sensors measure)")
 	common.BoolVar(&flags.Profile, "profile", false, "record every communicator call, as IPM does")
@@ -65,7 +66,7 @@ func (a *app) runCommand() *cobra.Command {
 	common.BoolVar(&flags.anonymous, "anonymous", false, "leave host and user names out of the report")
 	for _, suite := range catalog.Suites {
 		run.AddCommand(a.suiteCommand(suite, &flags))
-		// With --like, the run that is repeated names the suite, so the flags of any may follow.
+		// With --like or --baseline, the run that is repeated names the suite, so the flags of any may follow.
 		for _, o := range suite.Options {
 			if run.Flag(o.Name) == nil {
 				addOption(run, o).Hidden = true
@@ -113,6 +114,7 @@ func addOption(cmd *cobra.Command, o shared.Option) *pflag.Flag {
 func (f runFlags) spec(cmd *cobra.Command, suite string) (shared.Spec, error) {
 	spec := f.Spec
 	spec.Suite, spec.Options = suite, map[string]string{}
+	spec.Duration = f.acceptance.duration.Seconds()
 	// In a spec, zero stands for the default.
 	for _, name := range []string{"np", "threads", "repeat"} {
 		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "0" {
@@ -144,7 +146,7 @@ func (f runFlags) spec(cmd *cobra.Command, suite string) (shared.Spec, error) {
 	return spec, nil
 }
 
-// run runs a suite. If none is named, that is the one of --like, or else all.
+// run runs a suite. If none is named, that is the one of --like or --baseline, or else all.
 func (a *app) run(cmd *cobra.Command, flags runFlags, suite string) error {
 	return a.withSession(cmd, flags.route, func(session *launch.Session) error { return a.runIn(session, cmd, flags, suite) })
 }
@@ -161,14 +163,29 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 	if err != nil {
 		return usage(err)
 	}
-	ctx := cmd.Context()
+	ctx, given := cmd.Context(), cmd.Flags().Changed
+	criteria, err := flags.acceptance.check(given)
+	if err != nil {
+		return usage(err)
+	}
 	return a.withOpened(ctx, store.OpenToRun, func(s *store.Store) error {
-		var like *model
-		if cmd.Flags().Changed("like") {
-			if like, err = findModel(ctx, s, flags.like); err != nil {
+		var like, baseline *model
+		if given("like") {
+			if like, err = findModel(ctx, s, "like", flags.like); err != nil {
 				return err
 			}
-			if spec, err = like.spec(spec, cmd.Flags().Changed); err != nil {
+		}
+		if given("baseline") {
+			if baseline, criteria.Baseline, err = flags.acceptance.findBaseline(ctx, s); err != nil {
+				return err
+			}
+		}
+		repeated := cmp.Or(like, baseline)
+		if repeated != nil {
+			if session.Route.Start == nil { // a launcher has chosen the ranks already
+				spec.Ranks = cmp.Or(spec.Ranks, len(session.Route.Seats))
+			}
+			if spec, err = repeated.spec(spec, given); err != nil {
 				return usage(err)
 			}
 		}
@@ -179,11 +196,11 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 		if err := checkHPLDat(cmd, format, spec); err != nil {
 			return usage(err)
 		}
-		run, err := runner.Submit(ctx, s, spec, session)
+		run, err := runner.SubmitJudged(ctx, s, spec, session, criteria)
 		_, refused := errors.AsType[runner.RefusedError](err)
 		switch {
-		case refused && like != nil:
-			return usage(like.refusal(err, spec))
+		case refused && repeated != nil:
+			return usage(repeated.refusal(err, spec))
 		case refused:
 			return usage(err)
 		case err != nil:
@@ -203,23 +220,6 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 		if like != nil {
 			writeErr = errors.Join(writeErr, a.compareWith(cmd, s, like, result, flags))
 		}
-		return errors.Join(outcome(result), storeErr, writeErr, saveHPLDat(cmd, result))
+		return errors.Join(outcome(result), storeErr, writeErr, saveHPLDat(cmd, result), flags.acceptance.saveJUnit(withoutNames(result, flags.anonymous)))
 	})
-}
-
-// outcome returns the error that stands for how a run went, or nil if it went well.
-func outcome(r *shared.Result) error {
-	switch {
-	case r.Status == shared.Cancelled:
-		return exitError{statusInterrupted, errors.New("the run was cancelled; its finished sections are kept")}
-	case r.Status != shared.Finished:
-		return exitError{statusFailed, errors.New(r.Error)}
-	case r.Verdict == shared.Failed:
-		var names []string
-		for _, s := range slices.DeleteFunc(slices.Clone(r.Sections), func(s shared.Section) bool { return s.Verdict != shared.Failed }) {
-			names = append(names, s.Name)
-		}
-		return fmt.Errorf("the check failed in %s", strings.Join(names, ", "))
-	}
-	return nil
 }

@@ -65,6 +65,7 @@ func printRemarks(r *shared.Result) {
 	for _, note := range r.Notes {
 		fmt.Fprintln(os.Stderr, "Note:", shared.Printable(note))
 	}
+	printJudgement(os.Stderr, r)
 }
 
 // steersTerminal tells the characters of an imported text that must not reach a terminal.

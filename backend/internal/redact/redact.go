@@ -40,6 +40,7 @@ func Names(r *shared.Result) *shared.Result {
 	c.Notes = changed(r.Notes, func(note *string) { *note = n.prose(quotedLine.ReplaceAllString(*note, "$1.")) })
 	c.Sections = changed(r.Sections, n.section)
 	c.Sensors = n.sensors(r.Sensors)
+	n.judgement(&c)
 	c.Profiles = changed(r.Profiles, func(p *shared.Profile) {
 		p.NoCounters = n.prose(p.NoCounters)
 		p.Regions = changed(p.Regions, func(region *shared.Region) { region.Label = n.prose(region.Label) })

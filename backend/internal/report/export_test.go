@@ -127,7 +127,7 @@ func TestNoFormatKeepsAName(t *testing.T) {
 	r.System.Compiler, r.System.Entered["name"], r.Spec.Options["file"] = text, text, text
 	r.Sections[0].Tables[0].Cases[0].Values[2], r.Profiles[0].NoCounters = shared.Text(text), text
 	r.System.Host, r.System.User, r.System.Group, r.Ranks = "kestrel.lab.example", "quill", "finches", []shared.Rank{{Host: "kestrel"}, {Host: "osprey"}}
-	for _, name := range []string{"text", "json", "csv", "markdown", "html", "ipm-xml"} {
+	for _, name := range []string{"text", "json", "csv", "markdown", "html", "junit", "ipm-xml"} {
 		names := regexp.MustCompile(`(?i).{0,40}(kestrel|osprey|quill|finches|grant7|lab\.example)`)
 		if !names.MatchString(exported(t, r, name, false)) {
 			t.Errorf("%s has no name to lose", name)

@@ -51,6 +51,8 @@ func countCell(n int) string {
 
 func isRanked(r shared.Summary) bool { return r.Score != nil }
 
+func isJudged(r shared.Summary) bool { return r.Acceptance != "" }
+
 func writeListText(w io.Writer, runs []shared.Summary) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	line := func(cells []string) {
@@ -63,11 +65,18 @@ func writeListText(w io.Writer, runs []shared.Summary) error {
 	if slices.ContainsFunc(runs, isRanked) {
 		ranking = []string{"place", "caveats"}
 	}
-	line(slices.Concat(listColumns, ranking, []string{"origin", "tags", "title"}))
+	var judging []string
+	if slices.ContainsFunc(runs, isJudged) {
+		judging = []string{"acceptance"}
+	}
+	line(slices.Concat(listColumns, ranking, judging, []string{"origin", "tags", "title"}))
 	for _, r := range runs {
 		cells := listCells(&r, "2006-01-02 15:04")
 		if isRanked(r) {
 			cells = append(cells, strconv.Itoa(r.Place), labels(r.Score.Caveats))
+		}
+		if judging != nil {
+			cells = append(cells, string(r.Acceptance))
 		}
 		line(append(cells, r.Origin(), strings.Join(r.Label.Tags, ","), r.Label.Title))
 	}
@@ -79,11 +88,18 @@ func writeListCSV(w io.Writer, runs []shared.Summary) error {
 	if slices.ContainsFunc(runs, isRanked) {
 		rows[0] = append(rows[0], "place", "score", "unit", "caveats")
 	}
+	judged := slices.ContainsFunc(runs, isJudged)
+	if judged {
+		rows[0] = append(rows[0], "acceptance")
+	}
 	for _, r := range runs {
 		row := append(listCells(&r, time.RFC3339), r.Origin(), strings.Join(r.Label.Tags, ","), r.Label.Title, r.Label.Note, r.Imported,
 			cmp.Or(r.Added, r.Created).Local().Format(time.RFC3339), r.CPU, countCell(r.Cores))
 		if isRanked(r) {
 			row = append(row, strconv.Itoa(r.Place), r.Score.Value.String(), r.Score.Unit, labels(r.Score.Caveats))
+		}
+		if judged {
+			row = append(row, string(r.Acceptance))
 		}
 		for i, text := range row {
 			row[i] = cell(shared.Text(strings.TrimSpace(shared.Printable(text))))

@@ -43,6 +43,8 @@ func writeMarkdown(w io.Writer, r *shared.Result) error {
 	state := strings.TrimSuffix(fmt.Sprintf("%s, %s", r.Status, r.Verdict), ", ")
 	if r.Verdict == shared.Failed {
 		state = string(r.Status) + ", but a check failed"
+	} else if r.Acceptance() == shared.Short {
+		state += ", but fell short"
 	}
 	s.item("Run", strings.Join(append([]string{state}, outline.Facts...), " · "))
 	s.item("Error", r.Error)
@@ -56,6 +58,8 @@ func writeMarkdown(w io.Writer, r *shared.Result) error {
 	if outline.Context != "" {
 		s.linef("\n%s", escaped(outline.Context))
 	}
+	s.judgement()
+	s.rounds()
 	s.tables()
 	s.calls()
 	if caveats := r.Caveats(); len(caveats)+len(r.Notes) > 0 {
@@ -142,19 +146,23 @@ func (s summary) tables() {
 		return
 	}
 	for _, t := range shown {
-		var header []string
-		rows := make([][]string, len(t.Cases))
-		for _, column := range t.Columns {
-			if column.Detail || !slices.ContainsFunc(t.Cases, func(c shared.Case) bool { return !t.Value(c, column.Key).IsZero() }) {
-				continue
-			}
-			header = append(header, strings.TrimSuffix(column.Label+", "+column.Unit, ", "))
-			for i, c := range t.Cases {
-				rows[i] = append(rows[i], roundedCell(&t, c, column))
-			}
-		}
-		s.table(t.Title, header, rows)
+		s.cases(t)
 	}
+}
+
+func (s summary) cases(t shared.Table) {
+	var header []string
+	rows := make([][]string, len(t.Cases))
+	for _, column := range t.Columns {
+		if column.Detail || !slices.ContainsFunc(t.Cases, func(c shared.Case) bool { return !t.Value(c, column.Key).IsZero() }) {
+			continue
+		}
+		header = append(header, strings.TrimSuffix(column.Label+", "+column.Unit, ", "))
+		for i, c := range t.Cases {
+			rows[i] = append(rows[i], roundedCell(&t, c, column))
+		}
+	}
+	s.table(t.Title, header, rows)
 }
 
 func roundedCell(t *shared.Table, c shared.Case, column shared.Column) string {

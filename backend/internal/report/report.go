@@ -24,6 +24,7 @@ var formats = []Format{
 	{"csv", "csv", "text/csv; charset=utf-8", writeCSV},
 	{"markdown", "md", "text/markdown; charset=utf-8", writeMarkdown},
 	{"html", "html", "text/html; charset=utf-8", writeHTML},
+	{"junit", "junit.xml", "application/xml", WriteJUnit},
 	{"ipm-xml", "ipm.xml", "application/xml", writeIPMLog},
 	{"hpl.dat", "HPL.dat", "text/plain; charset=utf-8", writeHPLDat},
 	{Original, "original.txt", "text/plain; charset=utf-8", writeOriginal},

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -15,6 +16,25 @@ type pace struct {
 	// sectionDone is the furthest that any rank has got.
 	sectionDone float64
 	done        float64
+	// duration is the spec's, and rounds counts those that had ended at roundStart.
+	duration   float64
+	rounds     int
+	roundStart time.Time
+}
+
+func (p *pace) nextRound(now time.Time) { p.rounds, p.roundStart = p.rounds+1, now }
+
+// laterRounds returns the seconds of those that will follow a round which ends so long after the start.
+func (p *pace) laterRounds(end float64) float64 {
+	if end >= p.duration {
+		return 0
+	}
+	each := end
+	if p.rounds > 0 {
+		each = p.roundStart.Sub(p.start).Seconds() / float64(p.rounds)
+	}
+	each = max(each, 1e-3)
+	return each * math.Ceil((p.duration-end)/each)
 }
 
 func (p *pace) nextSection(now time.Time) {
@@ -44,6 +64,7 @@ func (p *pace) update(plan *shared.Plan, section string, done float64, now time.
 	}
 	left := inSection + (&shared.Plan{Sections: plan.Sections[current+1:]}).Expected()
 	total := now.Sub(p.start).Seconds()
+	left += p.laterRounds(total + left)
 	p.done = max(p.done, total/(total+left+1e-9))
 	return shared.Progress{Section: section, SectionDone: elapsed / (elapsed + inSection + 1e-9), Done: p.done, SecondsLeft: left}, true
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/flopdeck/flopdeck/backend/internal/accept"
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
 	"github.com/flopdeck/flopdeck/backend/internal/queue"
@@ -31,12 +32,21 @@ type Run struct {
 	result  shared.Result
 	journal *journal
 	pace    pace
+	rounds  rounds
 	watch   func(*shared.Result, shared.Event)
 }
 
 // Submit checks a spec and queues it for a session's hosts. The caller must then call [Run.Execute].
 func Submit(ctx context.Context, s *store.Store, spec shared.Spec, session *launch.Session) (*Run, error) {
+	return SubmitJudged(ctx, s, spec, session, accept.Criteria{})
+}
+
+// SubmitJudged is [Submit] for a run that must meet some criteria.
+func SubmitJudged(ctx context.Context, s *store.Store, spec shared.Spec, session *launch.Session, criteria accept.Criteria) (*Run, error) {
 	spec, err := vet(spec, session.Route)
+	if err == nil {
+		err = vetCriteria(criteria, spec, session.Route)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +54,7 @@ func Submit(ctx context.Context, s *store.Store, spec shared.Spec, session *laun
 	if system.Entered, err = s.Entries(ctx, system.Host); err != nil {
 		return nil, err
 	}
-	r := &Run{store: s, session: session}
+	r := &Run{store: s, session: session, rounds: rounds{criteria: criteria}, pace: pace{duration: spec.Duration}}
 	if r.stored, err = s.Create(ctx, spec, system); err != nil {
 		return nil, fmt.Errorf("storing the run: %w", err)
 	}
@@ -127,6 +137,9 @@ func (r *Run) queueAndLaunch(ctx context.Context) error {
 		return err
 	}
 	job, err := r.session.Arrange(r.result.Spec)
+	if err == nil {
+		r.rounds.open, err = bind(r.rounds.criteria, job)
+	}
 	if r.refused = err != nil; r.refused {
 		return err
 	}
@@ -153,14 +166,9 @@ func (r *Run) takeTurn(ctx context.Context) (release func(), err error) {
 func (r *Run) observe(report ranks.Report) {
 	switch now := time.Now(); {
 	case report.Event != nil:
-		r.emit(*report.Event)
-		if report.Event.Planned != nil || report.Event.Section != nil {
-			r.pace.nextSection(now)
-		}
+		r.record(*report.Event, now)
 	case report.Heartbeat != nil:
-		if progress, due := r.pace.update(&r.result.Plan, report.Heartbeat.Section, report.Heartbeat.Done, now); due {
-			r.emit(shared.Event{Progress: &progress})
-		}
+		r.advance(report.Heartbeat.Section, report.Heartbeat.Done, now)
 	}
 }
 

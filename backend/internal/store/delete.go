@@ -59,6 +59,9 @@ func (s *Store) remove(ctx context.Context, id string) error {
 		case !ended:
 			return refusal{ErrUnderWay, fmt.Sprintf("run %s is still under way; cancel it or let it end, and then delete it", id)}
 		}
+		if err := spareBaseline(ctx, tx, id); err != nil {
+			return err
+		}
 		if err := forgetImport(ctx, tx, id); err != nil {
 			return err
 		}

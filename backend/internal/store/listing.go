@@ -55,7 +55,8 @@ func folded(text string) string { return cases.Fold().String(shared.Printable(te
 // relist makes a run's summary anew from its events.
 func relist(ctx context.Context, tx *sql.Tx, id string) error {
 	// The other slots hold the progress and the profiles, which may be huge.
-	events, err := decodeAll[shared.Event](ctx, tx, "SELECT body FROM events WHERE run = ? AND coalesce(slot, 'label') = 'label' ORDER BY seq", id)
+	events, err := decodeAll[shared.Event](ctx, tx, `SELECT body FROM events
+		WHERE run = ? AND (slot IS NULL OR slot IN ('label', 'judgement', 'shown') OR slot LIKE 'rounds %') ORDER BY seq`, id)
 	if err != nil {
 		return err
 	}

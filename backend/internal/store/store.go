@@ -123,6 +123,12 @@ var migrations = []string{`
 		UPDATE measures SET runs = runs - 1 WHERE id = old.measure;
 		DELETE FROM measures WHERE id = old.measure AND runs = 0;
 	END;
+`, `
+	CREATE TABLE baselines (
+		name  TEXT PRIMARY KEY,
+		run   TEXT NOT NULL,
+		saved INTEGER NOT NULL -- Unix nanoseconds
+	) STRICT;
 `}
 
 // listedSince is the first version of the schema whose summaries and listing hold what they do now.

@@ -68,6 +68,7 @@ func (f *runForm) submit(ctx app.Context, e app.Event) {
 		Options: changedOptions(form, f.suite()), Profile: formText(form, "profile") != "",
 		Ranks: formCount(form, "ranks"), Threads: formCount(form, "threads"), Repeat: formCount(form, "repeat"),
 		CPUs: formText(form, "cpus"), Kernel: formText(form, "kernel"), Interface: strings.TrimSpace(formText(form, "interface")),
+		Duration: 60 * float64(formCount(form, "minutes")),
 	}
 	agents, _ := f.machines.chosen(f.Catalog.Ranks)
 	f.sending, f.err = true, nil
@@ -94,6 +95,7 @@ func placementFields(catalog shared.Catalog) app.UI {
 			field("CPUs", "Logical CPUs that the threads take in turn, such as 0-3,8.", app.Input().Type("text").Name("cpus").Placeholder("automatic")),
 			field("Kernel", "The instruction set; auto is the fastest.", choice("kernel", catalog.Kernels, shared.Auto)),
 			field("Repeats", "Runs of each section, for a median and a spread.", countInput("repeat", "1")),
+			field("Burn-in", "Minutes for which the whole run is repeated in rounds.", countInput("minutes", "none")),
 		),
 	)
 }

@@ -19,6 +19,7 @@ func (p *runPage) header(outline Outline) app.UI {
 			app.Div().Class("run-title").Body(
 				app.H1().Text(outline.Title),
 				app.Span().ID("status").Role("status").Body(report.Status(r.Status, r.Verdict)),
+				report.Acceptance(r.Acceptance()),
 				originBadge(r),
 			),
 			app.P().Class("run-facts").Text(strings.Join(outline.Facts, " · ")),
@@ -74,6 +75,9 @@ func downloadMenu(r *shared.Result) app.UI {
 	offer("text", "Text")
 	offer("json", "JSON")
 	offer("csv", "CSV")
+	if r.Judgement != nil || len(r.Rounds) > 0 {
+		offer("junit", "JUnit XML")
+	}
 	if hpl := r.Section("HPL"); hpl != nil && hpl.Verdict == shared.Passed && r.HPL != nil {
 		offer("hpl.dat", "HPL.dat")
 	}

@@ -36,7 +36,7 @@ func (item *runItem) Render() app.UI {
 		app.A().Href("/runs/%s", run.ID).Body(
 			app.Span().Class("place").Text(place),
 			app.Div().Class("run-name").Body(
-				app.Div().Class("run-line").Body(append([]app.UI{app.Strong().Text(name), report.Status(run.Status, run.Verdict)}, item.marks()...)...),
+				app.Div().Class("run-line").Body(append([]app.UI{app.Strong().Text(name), report.Status(run.Status, run.Verdict), report.Acceptance(run.Acceptance)}, item.marks()...)...),
 				app.Div().Class("about").Text(item.facts()),
 			),
 			app.Div().Class("run-figures").Body(app.Range(figures).Slice(func(i int) app.UI { return listedFigure(figures[i]) })),

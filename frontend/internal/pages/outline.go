@@ -67,6 +67,7 @@ func runFacts(r *shared.Result) (facts []string) {
 	add(r.Spec.CPUs != "", "CPUs "+r.Spec.CPUs)
 	add(r.Spec.Kernel != "", r.Spec.Kernel+" kernel")
 	add(r.Spec.Repeat > 1, shared.Count(r.Spec.Repeat, "repeat"))
+	add(r.Spec.Duration > 0, "rounds for "+shared.Duration(r.Spec.Duration))
 	for _, name := range slices.Sorted(maps.Keys(r.Spec.Options)) {
 		add(true, name+"="+r.Spec.Options[name])
 	}
@@ -75,7 +76,7 @@ func runFacts(r *shared.Result) (facts []string) {
 	case r.Status.Ended():
 		add(!r.Started.IsZero() && r.Ended.After(r.Started), "took "+shared.Duration(r.Ended.Sub(r.Started).Seconds()))
 	case len(r.Sections) > 0:
-		add(true, "expected to take "+shared.Duration(r.Expected()))
+		add(true, "expected to take "+shared.Duration(r.Length()))
 	}
 	add(r.Bytes > 0, shared.Bytes(r.Bytes)+" of memory, up to "+shared.Bytes(r.BytesPerRank)+" a rank")
 	return facts

@@ -53,5 +53,11 @@ func (b *progressBar) describe() (doing, left string) {
 	if len(r.Sections) > 1 {
 		doing = fmt.Sprintf("%s (%d of %d)", now.Section, step+1, len(r.Sections))
 	}
+	if all := r.AllRounds(); r.Spec.Duration > 0 {
+		if !all.Partial {
+			all.Last++
+		}
+		doing = fmt.Sprintf("Round %d: %s", all.Last, doing)
+	}
 	return doing, fmt.Sprintf("%.0f%% · %s left", 100*now.Done, shared.Duration(now.SecondsLeft))
 }

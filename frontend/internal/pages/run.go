@@ -205,6 +205,8 @@ func (p *runPage) Render() app.UI {
 		&progressBar{Result: r, Attach: func(bar app.Context) { p.bar = &bar }},
 		check.Card(r),
 		&report.Headlines{Figures: append(r.Headlines(), r.PerWatt...), Caveats: r.Caveats(), Context: outline.Context},
+		report.Judgement(r.Judgement),
+		report.Rounds(r, p.options),
 		report.Index(&r.Plan, links...),
 		hostsCard(r),
 		newSystemCard(r, p.owner),

@@ -20,6 +20,9 @@ func outcome(r *shared.Result) app.UI {
 	if slices.ContainsFunc(r.Sections, func(s shared.Section) bool { return s.Done() }) {
 		kept = " The sections that finished are kept."
 	}
+	if all := r.AllRounds(); all.Wrong() {
+		kept += " Something went wrong in " + all.Reason + "."
+	}
 	switch {
 	case r.Status == shared.Aborted:
 		return app.P().Class("notice bad").Role("alert").Body(app.Span().Text("An error stopped this run."+kept), app.Span().Class("verbatim").Text(r.Error))
@@ -37,6 +40,8 @@ func outcome(r *shared.Result) app.UI {
 			}
 		}
 		return notice("bad", "A check failed in "+strings.Join(failed, ", ")+". A wrong answer has no score.")
+	case r.AllRounds().Wrong():
+		return notice("bad", "This run first fell short in "+r.AllRounds().Reason+".")
 	default:
 		return notice("", "")
 	}

@@ -32,6 +32,9 @@ func (l *Live) begin(section string, repeat, repeats int) {
 	l.Advance(0)
 }
 
+// Rest says that no section runs, so that the end of one is not taken for the progress of its next round.
+func (l *Live) Rest() { l.begin("", 0, 0) }
+
 func (l *Live) watch(r *Recorder) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

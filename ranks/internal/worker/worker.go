@@ -113,7 +113,8 @@ func (w *worker) work() (err error) {
 	if err := w.connect(&env, p2p.Options{Spin: spin}); err != nil {
 		return err
 	}
-	plan, err := suites.Plan(bench.Request{Spec: w.Job.Spec, Machine: env.Machine})
+	request := bench.Request{Spec: w.Job.Spec, Machine: env.Machine}
+	plan, err := suites.Plan(request)
 	if err != nil {
 		return err
 	}
@@ -128,17 +129,7 @@ func (w *worker) work() (err error) {
 		return err
 	}
 	w.startProfile() // only now, or the calibration would fill the traffic map of a short run
-	for i, step := range plan.Steps {
-		time.Sleep(w.pause(i))
-		if mem.OnHeap {
-			debug.SetMemoryLimit(heapLimit + int64(step.Bytes))
-		}
-		section := env.Run(step)
-		if err := w.publish(shared.Event{Section: &section}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return w.runRounds(&env, request, plan)
 }
 
 // connect opens and calibrates each transport of the run.
