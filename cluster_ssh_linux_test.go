@@ -179,7 +179,7 @@ func TestClusterNamesHostsThatNeedAnotherBuild(t *testing.T) {
 	}
 	b.hosts[1].install(patchedBinary(t, version, other))
 	b.hosts[2].install(binary)
-	said := b.expectSaid(1, "run dgemm --n 50 --hosts "+b.names(1),
+	said := b.expectSaid(1, "run dgemm --n 50 --hosts "+b.names(2),
 		"host node1 did not join: it is linux/s390x, this flopdeck is for linux/"+runtime.GOARCH, "GOOS=linux GOARCH=s390x go build -o flopdeck-linux-s390x .",
 		"host node2 runs flopdeck "+other+", but the run was started with "+version)
 	if strings.Contains(said, "node3") {
