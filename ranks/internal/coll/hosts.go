@@ -13,10 +13,9 @@ const (
 
 // hosts divides a group for the two-level algorithms. Its hosts are numbered in the order of their first ranks.
 type hosts struct {
-	spread  spread
-	of      []int   // by rank
-	ranks   [][]int // by host, in order
-	inOrder bool    // each host's ranks are consecutive
+	spread spread
+	of     []int   // by rank
+	ranks  [][]int // by host, in order
 
 	// local has the ranks of the caller's host. In leaders, which has one of each, the caller stands for its host.
 	// They share the group's context: two ranks meet in at most one of them.
@@ -40,7 +39,7 @@ func newHosts(g Group, engineHosts []int) *hosts {
 		h.of[rank] = numbers[host]
 		h.ranks[h.of[rank]] = append(h.ranks[h.of[rank]], rank)
 	}
-	if h.inOrder = slices.IsSorted(h.of); len(h.ranks) > 1 && len(h.ranks) < g.size {
+	if len(h.ranks) > 1 && len(h.ranks) < g.size {
 		h.spread = twoLevels
 	}
 	near, first := h.ranks[h.of[g.rank]], make([]int, len(h.ranks))

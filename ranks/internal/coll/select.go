@@ -33,6 +33,9 @@ var preferences = [Operations][]rule{
 }
 
 // acrossHosts holds the rules that come first for a group on several hosts, of which some have several of its ranks.
+//
+// They have no limits: two levels never put more on a host's link than the flat choice, and were
+// faster or close to it at every size that was measured. docs/imb.md has the figures.
 var acrossHosts = [Operations][]rule{
 	Barrier:   {{unlimited, unlimited, twoLevel}},
 	Bcast:     {{unlimited, unlimited, twoLevel}},

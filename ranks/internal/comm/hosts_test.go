@@ -48,6 +48,11 @@ func TestTwoLevelsOfLongVectors(t *testing.T) {
 		if comm.Allreduce(c, all, all, comm.Sum); !slices.Equal(reduced, sum) || !slices.Equal(all, sum) {
 			t.Errorf("rank %d has a wrong sum", c.Rank())
 		}
+		starts := randomStarts(rand.New(rand.NewPCG(3, 4)), c.Size(), count/4)
+		whole, got := vector(0, 0, starts[c.Size()]), make([]int, starts[c.Size()])
+		if comm.Allgatherv(c, whole[starts[c.Rank()]:starts[c.Rank()+1]], got, starts); !slices.Equal(got, whole) || 8*len(whole)/c.Size() <= 32<<10 {
+			t.Errorf("rank %d gathered %d elements, which are wrong or too few to count as long", c.Rank(), len(got))
+		}
 	})
 }
 
