@@ -29,6 +29,8 @@ const (
 	// A message starts with the sender's rank, the frame's number and the cost acknowledged.
 	// One that ends there is only an acknowledgement; otherwise a header and a payload follow.
 	envelopeSize = 12
+	frameStart   = envelopeSize + transport.HeaderSize
+	leastMessage = 1 << 10
 )
 
 // Transport is one rank's end of the NATS transport.
@@ -59,7 +61,6 @@ func New(config transport.Config, conn *nats.Conn, prefix string) (transport.Tra
 		conn: conn, rank: config.Rank, hosts: config.Hosts, window: window, links: make([]link, config.Size),
 		inbox: make(chan *nats.Msg, config.Size*(window/frameCost+4)), failed: make(chan error, 1),
 	}
-	t.message = make([]byte, envelopeSize+transport.HeaderSize+t.Traits().MaxPayload)
 	for peer := range t.links {
 		t.links[peer] = link{Transport: t, subject: prefix + "." + strconv.Itoa(peer)}
 	}
@@ -68,12 +69,15 @@ func New(config transport.Config, conn *nats.Conn, prefix string) (transport.Tra
 	if _, err := conn.ChanSubscribe(t.links[t.rank].subject, t.inbox); err != nil {
 		return nil, err
 	}
-	// A message to a rank whose subscription has not reached the server would vanish.
-	if err := conn.Flush(); err != nil {
+	longest, err := meet(config, conn, prefix)
+	if err != nil {
 		return nil, err
 	}
-	_, err := config.Exchange(nil)
-	return t, err
+	if longest < leastMessage {
+		return nil, fmt.Errorf("the NATS transport needs a max_payload of at least %d bytes, but a server's is %d", leastMessage, longest)
+	}
+	t.message = make([]byte, min(frameStart+min(window/4, largestFrame), longest))
+	return t, nil
 }
 
 func (t *Transport) fail(err error) {
@@ -85,7 +89,7 @@ func (t *Transport) fail(err error) {
 
 // Traits implements [transport.Transport].
 func (t *Transport) Traits() transport.Traits {
-	frame := min(t.window/4, largestFrame)
+	frame := len(t.message) - frameStart
 	return transport.Traits{Name: "nats", MaxPayload: frame, EagerLimit: frame, Hosts: t.hosts}
 }
 
@@ -113,7 +117,7 @@ func (t *Transport) Poll(sink transport.Sink) (bool, error) {
 }
 
 func (t *Transport) take(message []byte, sink transport.Sink) error {
-	isFrame := len(message) >= envelopeSize+transport.HeaderSize
+	isFrame := len(message) >= frameStart
 	if !isFrame && len(message) != envelopeSize || int(binary.LittleEndian.Uint32(message)) >= len(t.links) {
 		return errors.New("NATS delivered a message that no rank sent")
 	}
@@ -129,7 +133,7 @@ func (t *Transport) take(message []byte, sink transport.Sink) error {
 	if !isFrame {
 		return nil
 	}
-	payload := message[envelopeSize+transport.HeaderSize:]
+	payload := message[frameStart:]
 	l.owed += frameCost + len(payload)
 	sink.Deliver(peer, transport.ReadHeader(message[envelopeSize:]), payload)
 	if l.owed >= t.window/2 {
@@ -146,8 +150,7 @@ func (l *link) Send(h transport.Header, payload []byte) (bool, error) {
 	}
 	l.inFlight += cost
 	h.Put(l.message[envelopeSize:])
-	const start = envelopeSize + transport.HeaderSize
-	return true, l.publish(start + copy(l.message[start:], payload))
+	return true, l.publish(frameStart + copy(l.message[frameStart:], payload))
 }
 
 // publish fills in the envelope and sends the first length bytes of the message.
