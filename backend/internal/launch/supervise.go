@@ -129,6 +129,10 @@ func (s *Session) hearOfChild(c child) {
 
 func (s *Session) rankVanished(r *rank) {
 	r.dead = true
+	if s.Route.Bus.URL != "" {
+		s.fail(vanished, r.errorf("died, or has lost its server in the NATS cluster: its connection has closed"))
+		return
+	}
 	s.fail(vanished, r.errorf("died: its connection has closed"))
 }
 

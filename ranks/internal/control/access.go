@@ -5,9 +5,11 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	neturl "net/url"
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nkeys"
 )
 
 // Access is how to log in to a NATS cluster that flopdeck did not start. The fields hold the
@@ -24,6 +26,9 @@ type Access struct {
 // Options returns those with which a client logs in.
 func (a *Access) Options() (options []nats.Option, err error) {
 	if a.Credentials != nil {
+		if _, err := nkeys.ParseDecoratedUserNKey(a.Credentials); err != nil {
+			return nil, errors.New("the credentials file holds no user's JWT and seed")
+		}
 		options = append(options, nats.UserCredentialBytes(a.Credentials))
 	}
 	if a.Authority == nil && a.Certificate == nil {
@@ -63,5 +68,9 @@ func connect(url string, secret Secret, access *Access, timeout time.Duration) (
 		}
 	}
 	quiet := nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}) // LastError has it
-	return nats.Connect(url, append(options, nats.Name("flopdeck"), nats.NoReconnect(), nats.Timeout(timeout), quiet)...)
+	conn, err := nats.Connect(url, append(options, nats.Name("flopdeck"), nats.NoReconnect(), nats.Timeout(timeout), quiet)...)
+	if _, quotes := errors.AsType[*neturl.Error](err); quotes { // the URL, with its password
+		err = errors.New("the URL must look like nats://USER:PASSWORD@HOST:PORT, with signs in a password escaped, such as %2F for /")
+	}
+	return conn, err
 }

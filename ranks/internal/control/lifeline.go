@@ -29,6 +29,8 @@ var ErrNoRun = errors.New("no run answers to this secret")
 type lifeline struct {
 	*wire
 	address string
+	// external means that the NATS server is not the owner's, so that the one may be lost without the other.
+	external bool
 	// Alive ends when the owner hangs up, dies or falls silent. Its cause says which.
 	Alive context.Context
 }
@@ -65,6 +67,14 @@ func (l *lifeline) Ending() error {
 	return nil
 }
 
+func (l *lifeline) loss() error {
+	to := "the owner of the run"
+	if l.external {
+		to = "its server in the NATS cluster"
+	}
+	return errors.Join(fmt.Errorf("the connection to %s was lost", to), l.conn.LastError())
+}
+
 func (l *lifeline) tell(message upward) error { return l.send(toOwner, l.address, message) }
 
 func (l *lifeline) listen(pieces chan *nats.Msg, answered chan struct{}, take func(notice)) error {
@@ -78,7 +88,7 @@ func (l *lifeline) listen(pieces chan *nats.Msg, answered chan struct{}, take fu
 			silence++
 		case <-closed:
 			if len(pieces) == 0 { // or the owner's goodbye may be among them
-				return errors.Join(errors.New("the connection to the owner of the run was lost"), l.conn.LastError())
+				return l.loss()
 			}
 		case piece := <-pieces:
 			switch {

@@ -20,6 +20,7 @@ type Member struct {
 // Join connects to the owner.
 func Join(t Ticket) (*Member, error) {
 	m := &Member{Ticket: t, LastCall: make(chan struct{}, 1), jobs: make(chan *Job, 1), exchanged: make(chan [][]byte, 1)}
+	m.external = t.Access != nil
 	conn, err := connect(t.URL, t.Secret, t.Access, patience)
 	if err == nil {
 		err = m.attach(newWire(conn, t.Secret), toRanks, t.Rank, m.take)

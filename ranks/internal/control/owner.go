@@ -37,7 +37,7 @@ func Listen(url string, secret Secret, access *Access) (*Owner, error) {
 	o.Reports, o.Lost = o.reports, o.wire.closed
 	subscription, err := conn.Subscribe(secret.subject("owner.>"), o.take)
 	if err == nil {
-		err = errors.Join(subscription.SetPendingLimits(-1, -1), conn.Flush(), conn.LastError())
+		err = errors.Join(subscription.SetPendingLimits(-1, -1), o.announce(notice{}), conn.Flush(), conn.LastError()) // tries both permissions
 	}
 	if err != nil {
 		conn.Close()

@@ -25,6 +25,7 @@ type Seat struct {
 // Attend takes a seat in a run, through the first of several NATS URLs that lets it in.
 func Attend(ctx context.Context, number int, urls []string, secret Secret, access *Access) (*Seat, error) {
 	s := &Seat{Orders: make(chan json.RawMessage, 64), number: number, access: access}
+	s.external = access != nil
 	conn, err := s.dial(ctx, urls, secret)
 	if err != nil {
 		return nil, err
