@@ -11,6 +11,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/launcher"
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 // errSaid stands for an error that has been printed, here or by another task.
@@ -31,6 +32,13 @@ func (a *app) leaveToRankZero(cmd *cobra.Command, err error) error {
 		return err
 	}
 	return nil
+}
+
+// sayCauseFirst keeps the cause of an aborted run from being cut off with the end of its report.
+func (a *app) sayCauseFirst(r *shared.Result) {
+	if a.task != nil && a.task.CutsOutput && r.Status == shared.Aborted {
+		fmt.Fprintf(os.Stderr, "flopdeck: %s\nOpen MPI 4 may cut the report short. \"flopdeck show %s\" prints all of it.\n", r.Error, r.ID)
+	}
 }
 
 // asTask is [app.withSession] under a launcher. Only the owner calls use.

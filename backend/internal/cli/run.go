@@ -215,6 +215,7 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 		if view.close(); run.Refused() {
 			return usage(errors.New(result.Error))
 		}
+		a.sayCauseFirst(result)
 		writeErr := format.Write(cmd.OutOrStdout(), withoutNames(result, flags.anonymous))
 		view.conclude(result)
 		if like != nil {

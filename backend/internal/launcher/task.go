@@ -44,6 +44,8 @@ type Task struct {
 	Rank, Size int
 	// Speaks is set for one task on each host, which prints what all there would.
 	Speaks bool
+	// CutsOutput means that after a task's death the launcher passes on only the next 12 KB or so.
+	CutsOutput bool
 
 	// job is the same for these tasks, and for no others that run at the same time.
 	job string
@@ -102,7 +104,8 @@ func (env environment) task(launcher, rank, size, localRank string) (*Task, erro
 func openMPITask(env environment) (*Task, error) {
 	t, err := env.task(mpirun, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK")
 	// In version 4 a namespace is only a 16-bit hash, but the job has a random key too.
-	t.job = env("PMIX_NAMESPACE") + " " + env("OMPI_MCA_orte_precondition_transports")
+	key := env("OMPI_MCA_orte_precondition_transports")
+	t.job, t.CutsOutput = env("PMIX_NAMESPACE")+" "+key, key != ""
 	return t, err
 }
 
