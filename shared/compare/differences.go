@@ -22,7 +22,7 @@ type Difference struct {
 var (
 	sizeKeys = []string{
 		"HPL_N", "PTRANS_n", "DGEMM_N", "STREAM_VectorSize", "MPIRandomAccess_N", "RandomAccess_N", "MPIFFT_N", "FFT_N",
-		"Gemm_m", "Gemm_n", "Gemm_k",
+		"Gemm_m", "Gemm_n", "Gemm_k", "Check_DGEMM_N", "Check_STREAM_VectorSize", "Check_HPL_N",
 	}
 	variantKeys = []string{
 		"HPL_NB", "HPL_nprow", "HPL_npcol", "HPL_depth", "HPL_nbdiv", "HPL_nbmin", "HPL_cpfact", "HPL_crfact", "HPL_ctop", "HPL_order",

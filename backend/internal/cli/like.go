@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flopdeck/flopdeck/backend/internal/importer"
+	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/like"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
 	"github.com/flopdeck/flopdeck/backend/internal/report"
@@ -138,6 +139,20 @@ func (m *model) spec(typed shared.Spec, given func(flag string) bool) (shared.Sp
 	}
 	fmt.Fprintf(os.Stderr, "Repeating it as: %s%s\n", spec.Command(), inputSummary(spec.HPL))
 	return spec, nil
+}
+
+// ranksOn returns the ranks with which to repeat the model on other hosts, or 0 on this one alone.
+func (m *model) ranksOn(route launch.Route) int {
+	r, seats := m.result, len(route.Seats)
+	switch {
+	case route.Start == nil: // a launcher has chosen already
+		return seats
+	case route.Name == launch.LocalRoute:
+		return 0
+	case r.Spec.Suite == "check" && len(r.Nodes) > 0 && len(r.Nodes) != seats: // its work is that of each node, and none may be left out
+		return max(1, r.Spec.Ranks/len(r.Nodes)) * seats
+	}
+	return r.Spec.Ranks
 }
 
 func inputSummary(in *shared.HPLInput) string {

@@ -182,9 +182,7 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 		}
 		repeated := cmp.Or(like, baseline)
 		if repeated != nil {
-			if session.Route.Start == nil { // a launcher has chosen the ranks already
-				spec.Ranks = cmp.Or(spec.Ranks, len(session.Route.Seats))
-			}
+			spec.Ranks = cmp.Or(spec.Ranks, repeated.ranksOn(session.Route))
 			if spec, err = repeated.spec(spec, given); err != nil {
 				return usage(err)
 			}
