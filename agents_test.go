@@ -243,7 +243,7 @@ func TestBrowserStartsARunOnAgents(t *testing.T) {
 	b.click(t, "#start [type=submit]")
 	b.waitForText(t, "#status", "Finished, passed")
 	// Agents on one network stack are one host, which has the name of the first.
-	b.waitForText(t, "#hosts", `(?s)through agents.*left\s+1\s+3\s`)
+	b.waitForText(t, "#cluster", `(?s)through agents.*left\s+1\s+3\s`)
 	b.waitForText(t, "h1", "DGEMM on left")
 	if after := s.expectAgents("left idle", "right idle", "spare idle"); after[1].Since.Equal(agents[1].Since) || !after[2].Since.Equal(agents[2].Since) {
 		t.Errorf("the run did not have just the ticked agents: %+v", after)

@@ -1,56 +1,17 @@
 package shared
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// splitHost divides a name before the digits that end it. The number is -1 if there are none, or too many.
-func splitHost(name string) (stem, digits string, number int) {
-	stem = strings.TrimRight(name, "0123456789")
-	number, err := strconv.Atoi(name[len(stem):])
-	if err != nil {
-		return name, "", -1
-	}
-	return stem, name[len(stem):], number
-}
+// hostName is no longer than DNS allows, even if the node is a stranger's.
+func (n *Node) hostName() string { return Shorten(n.Name, 253) }
 
-// CompareHosts orders names as people count, with node2 before node10.
-func CompareHosts(a, b string) int {
-	stemA, _, numberA := splitHost(a)
-	stemB, _, numberB := splitHost(b)
-	return cmp.Or(cmp.Compare(stemA, stemB), cmp.Compare(numberA, numberB), cmp.Compare(a, b))
-}
-
-// foldHosts sorts names and writes those that differ by a last number together, as in node[01-16,20].
-func foldHosts(names []string) (folded []string) {
-	names = slices.SortedFunc(slices.Values(names), CompareHosts)
-	for len(names) > 0 {
-		stem, first, last := splitHost(names[0])
-		ranges, n := []string{first}, 1
-		for ; n < len(names) && last >= 0; n++ {
-			otherStem, digits, number := splitHost(names[n])
-			if otherStem != stem {
-				break
-			}
-			if digits == fmt.Sprintf("%0*d", len(first), last+1) {
-				ranges[len(ranges)-1] = first + "-" + digits
-			} else {
-				ranges, first = append(ranges, digits), digits
-			}
-			last = number
-		}
-		if n == 1 {
-			folded = append(folded, names[0])
-		} else {
-			folded = append(folded, stem+"["+strings.Join(ranges, ",")+"]")
-		}
-		names = names[n:]
-	}
-	return folded
+func listHosts(names []string) string {
+	return strings.Join(FoldHosts(slices.SortedFunc(slices.Values(names), CompareHosts)), ", ")
 }
 
 // Elsewhere reports whether the ranks had hosts of their own, and not simply the one that started the run.
@@ -65,10 +26,10 @@ func (r *Result) Machine() string {
 	}
 	names := make([]string, len(r.Nodes))
 	for i := range r.Nodes {
-		names[i] = r.Nodes[i].Name
+		names[i] = r.Nodes[i].hostName()
 	}
 	const longest = 60
-	if all := strings.Join(foldHosts(names), ", "); len(all) <= longest || len(names) == 1 {
+	if all := listHosts(names); len(all) <= longest || len(names) == 1 {
 		return all
 	}
 	return fmt.Sprintf("%s and %d more", Shorten(slices.MinFunc(names, CompareHosts), longest), len(names)-1)
@@ -95,10 +56,10 @@ func (r *Result) HostRows() (rows [][]string) {
 		if names[kind] == nil {
 			kinds = append(kinds, kind)
 		}
-		names[kind] = append(names[kind], n.Name)
+		names[kind] = append(names[kind], n.hostName())
 	}
 	for _, kind := range kinds {
-		rows = append(rows, append([]string{strings.Join(foldHosts(names[kind]), ", "), count(len(names[kind]))}, kind[:]...))
+		rows = append(rows, append([]string{listHosts(names[kind]), count(len(names[kind]))}, kind[:]...))
 	}
 	return rows
 }
@@ -108,11 +69,9 @@ func (r *Result) Command() string {
 	spec, ranks := r.Spec, strconv.Itoa(r.Spec.Ranks)
 	switch r.Route {
 	case "ssh":
-		hosts := make([]string, len(r.Nodes))
-		for i, n := range r.Nodes {
-			hosts[i] = n.Name + ":" + strconv.Itoa(n.Ranks)
+		if r.Nodes != nil {
+			return spec.Command() + " --hosts " + shellWord(r.slots())
 		}
-		return spec.Command() + " --hosts " + shellWord(strings.Join(hosts, ","))
 	case "srun":
 		spec.Ranks = 0
 		return "srun --nodes " + strconv.Itoa(len(r.Nodes)) + " --ntasks " + ranks + " " + spec.Command()
@@ -121,4 +80,22 @@ func (r *Result) Command() string {
 		return "mpirun -np " + ranks + " " + spec.Command()
 	}
 	return spec.Command()
+}
+
+// slots returns the hosts in their order and with their ranks, as --hosts takes them.
+func (r *Result) slots() string {
+	var words, alike []string
+	for i := range r.Nodes {
+		n, name := &r.Nodes[i], r.Nodes[i].hostName()
+		if strings.Contains(name, ":") {
+			name = "[" + name + "]"
+		}
+		if alike = append(alike, name); i+1 == len(r.Nodes) || r.Nodes[i+1].Ranks != n.Ranks {
+			for _, word := range FoldHosts(alike) {
+				words = append(words, word+":"+strconv.Itoa(n.Ranks))
+			}
+			alike = nil
+		}
+	}
+	return strings.Join(words, ",")
 }

@@ -42,11 +42,11 @@ func TestAlikeHostsShareARow(t *testing.T) {
 
 func TestTheCommandHasTheRoute(t *testing.T) {
 	for route, want := range map[string]string{
-		"ssh":    "flopdeck run hpl --np 4 --hosts 'a:2,$(b):2'",
-		"srun":   "srun --nodes 2 --ntasks 4 flopdeck run hpl",
-		"mpirun": "mpirun -np 4 flopdeck run hpl",
+		"ssh":    "flopdeck run hpl --np 6 --hosts 'a[1-2]:2,$(b):2'",
+		"srun":   "srun --nodes 3 --ntasks 6 flopdeck run hpl",
+		"mpirun": "mpirun -np 6 flopdeck run hpl",
 	} {
-		if got := runOn(route, "a", "$(b)").Command(); got != want {
+		if got := runOn(route, "a1", "a2", "$(b)").Command(); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -60,7 +60,9 @@ func (a *app) showCommand() *cobra.Command {
 // printRemarks tells on standard error what a reader of the report should know.
 func printRemarks(r *shared.Result) {
 	if r.Status != shared.Finished {
-		fmt.Fprintln(os.Stderr, shared.Printable(strings.TrimSuffix(fmt.Sprintf("This run is %s: %s", r.Status, r.Error), ": ")))
+		for line := range strings.SplitSeq(strings.TrimSuffix(fmt.Sprintf("This run is %s: %s", r.Status, r.Error), ": "), "\n") {
+			fmt.Fprintln(os.Stderr, shared.Printable(line))
+		}
 	}
 	for _, note := range r.Notes {
 		fmt.Fprintln(os.Stderr, "Note:", shared.Printable(note))

@@ -2,9 +2,10 @@ package hostlist
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 // Most is the number of hosts that a list may name.
@@ -105,50 +106,5 @@ func count(ranges string) (numbers []string, err error) {
 
 func padded(n uint64, width int) string { return fmt.Sprintf("%0*d", width, n) }
 
-var digits = regexp.MustCompile(`[0-9]+`)
-
 // Compress is the inverse of [Expand]. It keeps the order, so sorted names give the shortest list.
-func Compress(names []string) string {
-	var words []string
-	for len(names) > 0 {
-		word, taken := names[0], 1
-		for _, at := range digits.FindAllStringIndex(names[0], -1) {
-			prefix, suffix := names[0][:at[0]], names[0][at[1]:]
-			// Brackets in an IPv6 address would mean something else.
-			if numbers := between(names, prefix, suffix); len(numbers) > taken && !strings.Contains(names[0], ":") {
-				word, taken = prefix+"["+joinRanges(numbers)+"]"+suffix, len(numbers)
-			}
-		}
-		words, names = append(words, word), names[taken:]
-	}
-	return strings.Join(words, ",")
-}
-
-// between returns the numbers of the first names, for as long as those are a prefix, a number and a suffix.
-func between(names []string, prefix, suffix string) (numbers []string) {
-	for _, name := range names {
-		number, starts := strings.CutPrefix(name, prefix)
-		number, ends := strings.CutSuffix(number, suffix)
-		if _, err := strconv.ParseUint(number, 10, 63); !starts || !ends || err != nil {
-			break
-		}
-		numbers = append(numbers, number)
-	}
-	return numbers
-}
-
-func joinRanges(numbers []string) string {
-	var ranges []string
-	for len(numbers) > 0 {
-		word, length := numbers[0], 1
-		first, _ := strconv.ParseUint(word, 10, 63)
-		for length < len(numbers) && numbers[length] == padded(first+uint64(length), len(word)) {
-			length++
-		}
-		if length > 1 {
-			word += "-" + numbers[length-1]
-		}
-		ranges, numbers = append(ranges, word), numbers[length:]
-	}
-	return strings.Join(ranges, ",")
-}
+func Compress(names []string) string { return strings.Join(shared.FoldHosts(names), ",") }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"sync"
 
@@ -18,6 +19,8 @@ type attendant struct {
 	invitation Invitation
 	// run does the work of a span of ranks. Its context ends with the run.
 	run func(context.Context, *attendant, span) error
+	// keeper is set unless the process is a launcher's.
+	keeper bool
 	// release gives up the host's place in the queue.
 	release func()
 	// marks asks the sampling of the sensors for a reading.
@@ -27,12 +30,12 @@ type attendant struct {
 // Keep takes a seat, and starts the ranks that it is given as children. It returns when the run
 // or ctx has ended and none of them is left.
 func Keep(ctx context.Context, invitation Invitation) error {
-	return attend(ctx, invitation, keepRanks)
+	return attend(ctx, invitation, true, keepRanks)
 }
 
 // Sit takes a seat, and becomes the rank that it is given. The process must exit when it returns.
 func Sit(ctx context.Context, invitation Invitation) error {
-	return attend(ctx, invitation, func(during context.Context, a *attendant, given span) error {
+	return attend(ctx, invitation, false, func(during context.Context, a *attendant, given span) error {
 		ended := make(chan error, 1)
 		go func() { ended <- ranks.Work(a.Ticket(given.First, given.Size)) }()
 		select {
@@ -47,7 +50,7 @@ func Sit(ctx context.Context, invitation Invitation) error {
 	})
 }
 
-func attend(ctx context.Context, invitation Invitation, run func(context.Context, *attendant, span) error) error {
+func attend(ctx context.Context, invitation Invitation, keeper bool, run func(context.Context, *attendant, span) error) error {
 	urls := invitation.URLs
 	if invitation.Near == machine.Identify().Host {
 		urls = append([]string{invitation.Loopback}, urls...)
@@ -57,7 +60,7 @@ func attend(ctx context.Context, invitation Invitation, run func(context.Context
 		return UnseatedError{err}
 	}
 	defer seat.Close()
-	a := &attendant{Seat: seat, invitation: invitation, run: run, release: func() {}, marks: make(chan int)}
+	a := &attendant{Seat: seat, invitation: invitation, run: run, keeper: keeper, release: func() {}, marks: make(chan int)}
 	defer func() { a.release() }()
 	if err := a.Tell(news{Version: machine.Version()}); err != nil {
 		return err
@@ -108,6 +111,8 @@ func (a *attendant) obey(ctx context.Context, body json.RawMessage) error {
 		return err
 	case o.Reserve:
 		return a.reserve(ctx)
+	case o.Evict != nil && a.keeper: // or a server could have an agent kill any process of its user
+		return errors.New("a keeper ends no process but its own ranks")
 	case o.Evict != nil:
 		defer evict(o.Evict)
 		return a.answer(true)

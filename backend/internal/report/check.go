@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,10 +47,7 @@ func (p page) checkFindings(s *shared.Section) {
 
 // compressed lists hosts as Slurm does, with node9 before node10.
 func compressed(hosts []string) string {
-	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
-	return hostlist.Compress(slices.SortedFunc(slices.Values(hosts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(stem(a), stem(b)), len(a)-len(b), cmp.Compare(a, b))
-	}))
+	return hostlist.Compress(slices.SortedFunc(slices.Values(hosts), shared.CompareHosts))
 }
 
 // aligned writes a table that has rows, without its empty columns.

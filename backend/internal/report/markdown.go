@@ -47,7 +47,9 @@ func writeMarkdown(w io.Writer, r *shared.Result) error {
 		state += ", but fell short"
 	}
 	s.item("Run", strings.Join(append([]string{state}, outline.Facts...), " · "))
-	s.item("Error", r.Error)
+	for line := range strings.Lines(r.Error) {
+		s.item("Error", strings.TrimSpace(line))
+	}
 	s.item("Source", outline.Source)
 	if !r.FromText() && r.Route != shared.AgentsRoute { // no command line starts a run on agents
 		s.item("Command", r.Command())

@@ -17,13 +17,16 @@ func hostsCard(r *shared.Result) app.UI {
 	if r.Route != "" {
 		about += ", reached through " + r.Route
 	}
+	if about += "."; len(r.Nodes) > 1 {
+		about += " Those that are alike share a row, and System Information describes the first."
+	}
 	command := r.Command()
 	if r.Route == shared.AgentsRoute || r.FromText() { // no command line starts a run on agents
 		command = ""
 	}
-	return app.Section().ID("hosts").Class("card").Body(
-		app.H2().Body(view.Jump("hosts").Text("Hosts")),
-		app.P().Class("about").Text(about+". Those that are alike share a row, and System Information describes the first."),
+	return app.Section().ID("cluster").Class("card").Body(
+		app.H2().Body(view.Jump("cluster").Text("Hosts")),
+		app.P().Class("about").Text(about),
 		app.Div().Class("scroll").TabIndex(0).Body(app.Table().Class("cases").Body(
 			app.THead().Body(app.Tr().Body(app.Range(header).Slice(func(i int) app.UI { return app.Th().Scope("col").Text(header[i]) }))),
 			app.TBody().Body(app.Range(rows).Slice(func(i int) app.UI {
@@ -35,6 +38,6 @@ func hostsCard(r *shared.Result) app.UI {
 				}))
 			})),
 		)),
-		app.Pre().Class("verbatim").Aria("label", "The command that repeats this run").Text(command),
+		app.Pre().Class("verbatim").Title("The command that repeats this run").Text(command),
 	)
 }
