@@ -103,6 +103,7 @@ func (r *Result) Apply(e Event) {
 		r.addRounds(e.Rounds.Rounds)
 	case e.Shown != nil:
 		r.showRound(e.Shown)
+		r.sense(r.Sensors)
 	case e.Started:
 		r.Status, r.Started = Running, e.Time
 	case e.Routed != nil:

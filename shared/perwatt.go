@@ -49,7 +49,7 @@ func (r *Result) perWatt() (figures []Figure, gaps []string) {
 			continue
 		}
 		f := Figure{Key: work.key, Label: work.label + " per watt", Group: score.Group, Unit: "GFlop/s per W", Better: Higher, Verdict: score.Verdict, Caveats: score.Caveats}
-		watts, why := r.Sensors.power(work.section, timed*float64(max(1, r.Spec.Repeat)))
+		watts, why := r.Sensors.power(work.section, max(1, r.ShownRound), timed*float64(max(1, r.Spec.Repeat)))
 		switch entered := r.enteredWatts(); {
 		case entered > 0:
 			f.Label, watts = f.Label+" (entered)", entered
@@ -77,7 +77,7 @@ func (r *Result) PerWattGaps() string {
 
 // power returns the watts that stand for so many timed seconds of a section, or why there are none.
 // It gives no reason where nothing was metered. The sensors may be nil.
-func (s *Sensors) power(section string, timed float64) (watts float64, why string) {
+func (s *Sensors) power(section string, round int, timed float64) (watts float64, why string) {
 	if s == nil {
 		return 0, ""
 	}
@@ -87,7 +87,7 @@ func (s *Sensors) power(section string, timed float64) (watts float64, why strin
 			metered++
 		}
 	}
-	switch i := slices.IndexFunc(s.Sections, func(s SensedSection) bool { return s.Name == section }); {
+	switch i := slices.IndexFunc(s.Sections, func(s SensedSection) bool { return s.Name == section && s.Round == round }); {
 	case metered == 0 || i < 0:
 		return 0, ""
 	case metered < s.Machines:

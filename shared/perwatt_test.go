@@ -20,7 +20,7 @@ func TestFiguresPerWatt(t *testing.T) {
 		"some hosts":    {change: func(_ *Section, s *Sensors) { s.Machines = 3 }, says: "1 of 3"},
 	} {
 		section := &Section{Name: "HPL", Verdict: Passed, Figures: []Figure{{Key: "HPL_Tflops", Value: Real(0.2), Better: Higher}, {Key: "HPL_time", Value: Real(9)}}}
-		sensors := &Sensors{Machines: 1, Hosts: []SensedHost{{Joules: 1}}, Sections: []SensedSection{{Name: "HPL", Period: Period{To: 10}, Watts: 100, Throttles: []Throttle{UnderVoltage}}}}
+		sensors := &Sensors{Machines: 1, Hosts: []SensedHost{{Joules: 1}}, Sections: []SensedSection{{Name: "HPL", Round: 1, Period: Period{To: 10}, Watts: 100, Throttles: []Throttle{UnderVoltage}}}}
 		if c.change != nil {
 			c.change(section, sensors)
 		}
@@ -49,8 +49,23 @@ func TestDGEMMPerWattCountsAllRanks(t *testing.T) {
 	r := Result{Spec: Spec{Ranks: 4, Repeat: 2}, Plan: Plan{Sections: []Section{
 		{Name: "StarDGEMM", Figures: []Figure{{Key: "StarDGEMM_Gflops", Value: Real(1)}, {Key: "DGEMM_N", Value: Int(1000)}}},
 	}}}
-	r.Apply(Event{Sensed: &Sensors{Machines: 1, Hosts: []SensedHost{{Joules: 1}}, Sections: []SensedSection{{Name: "StarDGEMM", Period: Period{To: 5}, Watts: 8}}}})
+	r.Apply(Event{Sensed: &Sensors{Machines: 1, Hosts: []SensedHost{{Joules: 1}}, Sections: []SensedSection{{Name: "StarDGEMM", Round: 1, Period: Period{To: 5}, Watts: 8}}}})
 	if len(r.PerWatt) != 1 || r.PerWatt[0].Value != Real(0.5) {
 		t.Errorf("got %+v; %s", r.PerWatt, r.PerWattGaps())
+	}
+}
+
+func TestOnlyTheShownRoundsThrottlingIsACaveat(t *testing.T) {
+	sections := []Section{{Name: "HPL", Figures: []Figure{{Key: "HPL_Tflops", Value: Real(1), Better: Higher}}}}
+	var r Result
+	r.Apply(Event{Planned: &Plan{Sections: sections}})
+	r.Apply(Event{Sensed: &Sensors{Sections: []SensedSection{{Name: "HPL", Round: 2, Throttles: []Throttle{FrequencyCap}}}}})
+	for round := 1; round <= 3; round++ {
+		if round > 1 {
+			r.Apply(Event{Shown: &ShownRound{Round: round, Sections: sections}})
+		}
+		if caveats := r.Caveats(); (caveats != nil) != (round == 2) {
+			t.Errorf("round %d has the caveats %v", round, caveats)
+		}
 	}
 }

@@ -49,6 +49,8 @@ type Period struct {
 // SensedSection is what the sensors saw during a finished section.
 type SensedSection struct {
 	Name string `json:"name"`
+	// Round counts from 1. Only a run with a duration has more than one.
+	Round int `json:"round"`
 	Period
 	// Watts is the mean power of all machines together. It is 0 unless each was metered for long enough.
 	Watts          float64    `json:"watts,omitempty"`
@@ -107,12 +109,14 @@ func ListThrottles(all []Throttle) string {
 	return strings.Join(words, ", ")
 }
 
-// sense takes the latest state of the sensors, and puts their caveats on the scores.
+// sense takes the latest state of the sensors, and puts their caveats on the scores of the round that is shown.
 func (r *Result) sense(s *Sensors) {
-	r.Sensors = s
+	if r.Sensors = s; s == nil {
+		return
+	}
 	for _, sensed := range s.Sections {
 		section := r.Section(sensed.Name)
-		if section == nil || sensed.Throttles == nil {
+		if section == nil || sensed.Throttles == nil || sensed.Round != max(1, r.ShownRound) {
 			continue
 		}
 		section.Figures = slices.Clone(section.Figures) // the section's event still holds the old ones
@@ -172,16 +176,19 @@ func (s *Sensors) HostTable() Table {
 // SectionTable returns a row for each finished section, without the columns that none has.
 func (s *Sensors) SectionTable() Table {
 	t := Table{Key: "sections", Title: "Sensors by section", Columns: []Column{
-		{Key: "section", Label: "Section"}, {Key: "from", Label: "From", Unit: "s"}, {Key: "to", Label: "To", Unit: "s"},
+		{Key: "section", Label: "Section"}, {Key: "round", Label: "Round"}, {Key: "from", Label: "From", Unit: "s"}, {Key: "to", Label: "To", Unit: "s"},
 		{Key: "power", Label: "Mean power", Unit: "W"}, {Key: "throttled", Label: "Throttled by"}, {Key: "hosts", Label: "Hosts throttled"},
 	}}
 	for _, section := range s.Sections {
-		var hosts Value
+		var round, hosts Value
+		if s.Sections[len(s.Sections)-1].Round > 1 {
+			round = Int(section.Round)
+		}
 		if section.ThrottledHosts > 0 {
 			hosts = Int(section.ThrottledHosts)
 		}
 		t.Cases = append(t.Cases, Case{Values: []Value{
-			Text(section.Name), Real(section.From), Real(section.To), sensed(section.Watts), stated(ListThrottles(section.Throttles)), hosts,
+			Text(section.Name), round, Real(section.From), Real(section.To), sensed(section.Watts), stated(ListThrottles(section.Throttles)), hosts,
 		}})
 	}
 	return withoutEmptyColumns(t)

@@ -97,6 +97,9 @@ func (s *Session) markSensors(e *shared.Event) {
 	}
 }
 
+// ShowRound says that the result now shows the latest round, whose readings must so be kept.
+func (s *Session) ShowRound(round int) { s.sensing.Show(round) }
+
 func (s *Session) hearSensors(t *seat, heard *senseNews) {
 	n := s.sensing
 	if n == nil {

@@ -39,6 +39,12 @@ func fullResult(text func() string, number func() float64) *shared.Result {
 	when := time.Date(2024, 2, 29, 12, 0, 0, 5, time.UTC)
 	repeats := &shared.Repeats{Median: shared.Real(number()), Best: shared.Real(number()), Worst: shared.Int(3), Spread: shared.Real(number())}
 	group := text()
+	finite := func() float64 { // JSON has no other outside a Value
+		if x := number(); !math.IsNaN(x) && !math.IsInf(x, 0) {
+			return x
+		}
+		return 1
+	}
 	table := shared.Table{
 		Key: text(), Title: text(), About: text(), Group: group,
 		Columns: []shared.Column{{Key: "x", Label: text(), Unit: "B"}, {Key: "y", Label: text(), Unit: text(), Better: shared.Lower}, {Key: "kind", Label: text()}},
@@ -65,6 +71,13 @@ func fullResult(text func() string, number func() float64) *shared.Result {
 				Key: text(), Label: text(), Unit: text(), Group: group, Value: shared.Real(number()), Better: shared.Higher, Verdict: shared.Passed, Headline: true,
 				Caveats: []shared.Caveat{{Label: text(), About: text()}}, PerRank: []shared.Value{shared.Real(number()), {}}, Repeats: repeats,
 			}}}},
+		},
+		Sensors: &shared.Sensors{
+			Step: finite(), Machines: 2, Throttled: []shared.Period{{From: finite(), To: finite()}},
+			Curves:   []shared.Curve{{Quantity: shared.Power, Host: text(), Values: []shared.Value{shared.Real(number()), {}, shared.Int(3)}}},
+			Sections: []shared.SensedSection{{Name: text(), Period: shared.Period{From: finite(), To: finite()}, Throttles: []shared.Throttle{shared.Throttle(text())}}},
+			Hosts:    []shared.SensedHost{{Name: text(), Joules: finite(), Covers: text(), Throttles: []shared.Throttle{shared.Throttle(text())}}},
+			Missing:  []shared.MissingSensor{{Quantity: shared.Quantity(text()), Why: text(), Host: text(), Machines: 1}},
 		},
 		Profiles: []shared.Profile{{Start: when, NoCounters: text(), Regions: []shared.Region{{
 			Label: text(), Wall: 2, Calls: []shared.Calls{{Name: text(), Bucket: 8, Count: 1, Total: 1}, {Name: "MPI_Send", Peer: 1, Bytes: 8, Count: 1}},
@@ -126,6 +139,7 @@ func TestNoFormatKeepsAName(t *testing.T) {
 	r.Origin.File, r.Origin.Text, r.Origin.Stated = text, text, []shared.Statement{{Label: "Command", Value: text}, {Label: "Compiler", Value: text}}
 	r.System.Compiler, r.System.Entered["name"], r.Spec.Options["file"] = text, text, text
 	r.Sections[0].Tables[0].Cases[0].Values[2], r.Profiles[0].NoCounters = shared.Text(text), text
+	r.Sensors.Hosts[0].Name, r.Sensors.Curves[0].Host, r.Sensors.Missing[0].Host = "osprey", "osprey", "kestrel"
 	r.System.Host, r.System.User, r.System.Group, r.Ranks = "kestrel.lab.example", "quill", "finches", []shared.Rank{{Host: "kestrel"}, {Host: "osprey"}}
 	for _, name := range []string{"text", "json", "csv", "markdown", "html", "junit", "ipm-xml"} {
 		names := regexp.MustCompile(`(?i).{0,40}(kestrel|osprey|quill|finches|grant7|lab\.example)`)

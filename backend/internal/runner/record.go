@@ -26,7 +26,9 @@ func (r *Run) record(e shared.Event, now time.Time) {
 		return
 	}
 	for _, e := range following {
-		r.emit(e)
+		if r.emit(e); e.Shown != nil {
+			r.session.ShowRound(e.Shown.Round)
+		}
 	}
 	r.pace.nextSection(now)
 	if r.rounds.number > max(round, 1) { // the sections of a short round may all fall between two heartbeats

@@ -13,6 +13,8 @@ const (
 	leastMetered, leastMeteredShare = 2.0, 2.0 / 3
 	// mostOpenings is more readings than fit into the ranks' rest before a section.
 	mostOpenings = 8
+	// mostMarks bounds the sections that are kept of a run that has many rounds.
+	mostMarks = 200
 )
 
 // Record collects the readings of a run's machines, in a size that does not grow with time.
@@ -20,7 +22,11 @@ const (
 type Record struct {
 	hosts []host
 	step  float64
-	marks []mark
+	// marks holds the latest of so many as were marked, and those of the round that is shown.
+	marks         []mark
+	marked, shown int
+	// rounds counts how often each section has ended.
+	rounds map[string]int
 }
 
 // host is one machine.
@@ -44,7 +50,8 @@ type arrival struct {
 
 // mark is the end of a section, or of the start-up if that has no name.
 type mark struct {
-	section string
+	section       string
+	number, round int
 	shared.Period
 	watts              float64
 	metered, throttled int // hosts
@@ -67,7 +74,7 @@ func (t *tally) add(more tally, share float64) {
 
 // NewRecord returns a record of the machines with these names.
 func NewRecord(names []string) *Record {
-	r := &Record{step: Interval(len(names)).Seconds()}
+	r := &Record{step: Interval(len(names)).Seconds(), shown: 1, rounds: map[string]int{}}
 	for _, name := range names {
 		r.hosts = append(r.hosts, host{name: name})
 	}
@@ -86,21 +93,28 @@ func (r *Record) Reads(machine int) bool {
 // Mark notes that a section has ended, and returns the number with which each machine is to be read now.
 // That reading divides energy and throttling between this section and the next, however short they are.
 func (r *Record) Mark(section string, during shared.Period) int {
-	r.marks = append(r.marks, mark{section: section, Period: during})
-	return len(r.marks)
+	r.marked++
+	r.rounds[section]++
+	round := r.rounds[section]
+	r.marks = slices.DeleteFunc(r.marks, func(m mark) bool { return m.number <= r.marked-mostMarks && m.round != r.shown && m.round < round })
+	r.marks = append(r.marks, mark{section: section, number: r.marked, round: round, Period: during})
+	return r.marked
 }
+
+// Show keeps the sections of a round, however many follow, until another is shown. It must be the latest.
+func (r *Record) Show(round int) { r.shown = round }
 
 // Settled reports whether every machine has answered every mark.
 func (r *Record) Settled() bool {
 	for i := range r.hosts {
-		if r.Reads(i) && (r.hosts[i].inventory == nil || r.hosts[i].mark < len(r.marks)) {
+		if r.Reads(i) && (r.hosts[i].inventory == nil || r.hosts[i].mark < r.marked) {
 			return false
 		}
 	}
 	return true
 }
 
-// Add takes a machine's reading, which arrived at a time. It reports whether that gives a section a new caveat.
+// Add takes a machine's reading, which arrived at a time. It reports whether that gives a section of the first round a new caveat.
 func (r *Record) Add(machine int, reading Reading, at float64) (news bool) {
 	h, now := &r.hosts[machine], arrival{reading, at}
 	if h.last != nil { // the first reading tells of the time before the run
@@ -119,9 +133,11 @@ func (r *Record) Add(machine int, reading Reading, at float64) (news bool) {
 	if h.last = &now; now.Metered {
 		h.metered = &now
 	}
-	if now.Mark > h.mark && now.Mark <= len(r.marks) {
-		for i := h.mark; i < now.Mark; i++ { // more than one if a mark was lost
-			news = r.marks[i].take(h, now, i+1 == now.Mark) || news
+	if now.Mark > h.mark && now.Mark <= r.marked {
+		for i := range r.marks {
+			if m := &r.marks[i]; h.mark < m.number && m.number <= now.Mark { // more than one if a mark was lost
+				news = m.take(h, now) || news
+			}
 		}
 		h.mark, h.throttles, h.openings = now.Mark, 0, h.openings[:0]
 	}
@@ -131,16 +147,16 @@ func (r *Record) Add(machine int, reading Reading, at float64) (news bool) {
 	return news
 }
 
-// take adds what a host saw up to a reading, which is punctual if it was made for this mark.
-func (m *mark) take(h *host, end arrival, punctual bool) (news bool) {
+// take adds what a host saw up to a reading.
+func (m *mark) take(h *host, end arrival) (news bool) {
 	if h.throttles != 0 {
-		news = h.throttles&^m.throttles != 0 && m.section != ""
+		news = h.throttles&^m.throttles != 0 && m.section != "" && m.round == 1
 		m.throttles, m.throttled = m.throttles|h.throttles, m.throttled+1
 	}
 	// A reading so little before the section, or after it, adds next to nothing of another.
 	slack := (m.To - m.From) / 20
 	first := slices.IndexFunc(h.openings, func(a arrival) bool { return a.at >= m.From-slack })
-	if first < 0 || !punctual || !end.Metered || end.at > m.To+slack {
+	if first < 0 || end.Mark != m.number || !end.Metered || end.at > m.To+slack {
 		return news
 	}
 	joules, seconds := end.Joules-h.openings[first].Joules, end.Seconds-h.openings[first].Seconds

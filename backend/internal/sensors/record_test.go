@@ -48,8 +48,8 @@ func TestMarksDivideEnergyAndThrottlingBetweenSections(t *testing.T) {
 	read(11, r.Mark("answered late", shared.Period{From: 6.24, To: 10}), 0)
 	s := r.Sensors()
 	got, _ := json.Marshal(s.Sections)
-	want := `[{"name":"long","from":2,"to":6,"watts":200},{"name":"short","from":6.04,"to":6.2,"throttles":["frequency cap"],"throttledHosts":1},` +
-		`{"name":"answered late","from":6.24,"to":10}]`
+	want := `[{"name":"long","round":1,"from":2,"to":6,"watts":200},{"name":"short","round":1,"from":6.04,"to":6.2,"throttles":["frequency cap"],"throttledHosts":1},` +
+		`{"name":"answered late","round":1,"from":6.24,"to":10}]`
 	if string(got) != want || !r.Settled() {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -116,5 +116,23 @@ func TestAThousandHostsForTwelveHoursStaySmall(t *testing.T) {
 	stored, _ := json.Marshal(s)
 	if t.Log(len(stored), "bytes"); len(stored) > 150_000 || !slices.Equal(power, []float64{1099, 600, 100}) {
 		t.Errorf("%d bytes, with %v W", len(stored), power)
+	}
+}
+
+func TestOfManyRoundsTheLatestAndTheShownAreKept(t *testing.T) {
+	r := newRecord(1)
+	r.Add(0, Reading{}, 0)
+	for round := 1; round <= 1000; round++ {
+		at, held := float64(round), throttles(0)
+		mark := r.Mark("HPL", shared.Period{From: at - 1, To: at})
+		if round == 7 {
+			r.Show(round)
+			held = underVoltage
+		}
+		r.Add(0, Reading{Seconds: at, Throttles: held, Mark: mark}, at)
+	}
+	kept := r.Sensors().Sections
+	if first, last := kept[0], kept[len(kept)-1]; len(kept) != mostMarks+1 || first.Round != 7 || first.Throttles == nil || last.Round != 1000 || last.Throttles != nil {
+		t.Errorf("%d sections, from %+v to %+v", len(kept), first, last)
 	}
 }

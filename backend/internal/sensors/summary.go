@@ -35,7 +35,7 @@ func (r *Record) Sensors() *shared.Sensors {
 	}
 	for _, m := range r.marks {
 		section := shared.SensedSection{
-			Name: m.section, Period: shared.Period{From: rounded(m.From, 3), To: rounded(m.To, 3)}, Throttles: m.throttles.list(), ThrottledHosts: m.throttled,
+			Name: m.section, Round: m.round, Period: shared.Period{From: rounded(m.From, 3), To: rounded(m.To, 3)}, Throttles: m.throttles.list(), ThrottledHosts: m.throttled,
 		}
 		if m.metered == len(r.hosts) {
 			section.Watts = rounded(m.watts, 3)
