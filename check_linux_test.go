@@ -17,7 +17,7 @@ func TestClusterCheckTestsEveryNodeAndLink(t *testing.T) {
 	got := b.try(append(strings.Fields("check --dgemm-n 60 --stream-n 2000 --hpl-n 100 --link-ms 8 --threshold 99 --hosts"), b.names(2))...)
 	id := regexp.MustCompile(`Run (\w+)`).FindStringSubmatch(got.stderr)
 	ending := map[int]string{0: `\nNothing to exclude\.\n$`, 1: `\n--exclude=node\S+\n$`}[got.status]
-	if id == nil || ending == "" || !regexp.MustCompile(`(?s)Nodes, worst first.*tested in turn.*3 nodes and 3 links tested.*`+ending).MatchString(got.stdout) {
+	if id == nil || ending == "" || !regexp.MustCompile(`(?s)Nodes, worst first.*tested in turn.*Tested 3 nodes and 3 links.*`+ending).MatchString(got.stdout) {
 		t.Fatalf("check exited with %d:\n%s\n%s", got.status, got.stdout, got.stderr)
 	}
 	b.expectNothingLeft()

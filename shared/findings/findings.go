@@ -72,16 +72,22 @@ func Excluded(ranking *shared.Table) (all, ends []string) {
 	return all, ends
 }
 
-// Verdict sums up the finished section of the findings in a sentence.
+// AnyBlamed reports whether a result is that of a check that has blamed a node or a link.
+func AnyBlamed(p *shared.Plan) bool {
+	s := p.Section(Section)
+	return s != nil && s.Verdict == shared.Failed
+}
+
+// Verdict sums up the finished section of the findings.
 func Verdict(s *shared.Section) string {
-	nodes, links, open := s.Value("Check_BlamedNodes").Int(), s.Value("Check_BlamedLinks").Int(), s.Value("Check_Unconfirmed").Int()
-	verdict := "Nothing is blamed"
-	if nodes+links > 0 {
-		verdict = "Blamed: " + shared.Count(nodes, "node") + " and " + shared.Count(links, "link")
+	count := func(key, noun string) string { return shared.Count(s.Value(key).Int(), noun) }
+	blamed := "nothing"
+	if s.Verdict == shared.Failed {
+		blamed = count("Check_BlamedNodes", "node") + " and " + count("Check_BlamedLinks", "link")
 	}
-	verdict += ", of " + shared.Count(s.Value("Check_Nodes").Int(), "node") + " and " + shared.Count(s.Value("Check_Links").Int(), "link") + " tested."
-	if open > 0 {
-		verdict += " " + shared.Count(open, "suspect") + " could not be confirmed."
+	verdict := "Tested " + count("Check_Nodes", "node") + " and " + count("Check_Links", "link") + ", and blamed " + blamed + "."
+	if s.Value("Check_Unconfirmed").Int() > 0 {
+		verdict += " " + count("Check_Unconfirmed", "suspect") + " could not be confirmed."
 	}
 	return verdict
 }

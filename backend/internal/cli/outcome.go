@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/flopdeck/flopdeck/shared"
+	"github.com/flopdeck/flopdeck/shared/findings"
 )
 
 // outcome returns the error that stands for how a run went, or nil if it went well.
@@ -28,6 +29,8 @@ func outcome(r *shared.Result) error {
 		return exitError{statusInterrupted, ending}
 	case ending != nil:
 		return exitError{statusFailed, ending}
+	case findings.AnyBlamed(&r.Plan):
+		return errors.New("a node or a link is blamed")
 	case r.Verdict == shared.Failed:
 		var names []string
 		for _, s := range slices.DeleteFunc(slices.Clone(r.Sections), func(s shared.Section) bool { return s.Verdict != shared.Failed }) {

@@ -27,7 +27,7 @@ type Matrix struct {
 	Describe    func(row, column int) string
 	// Blank, if set, is read out for a cell of 0.
 	Blank string
-	// Ringed lists the cells that must be seen however small they are, by their places in Values.
+	// Ringed lists the cells to point out, by their places in Values.
 	Ringed []int
 }
 
@@ -77,7 +77,7 @@ func (m Matrix) rings() app.UI {
 	width := 1 / float64(m.Size)
 	for _, i := range m.Ringed {
 		x, y := width*(float64(i%m.Size)+0.5), width*(float64(i/m.Size)+0.5)
-		rings = append(rings, svg("circle").Class("ring").Attr("cx", percent(x)).Attr("cy", percent(1-y)).Attr("r", percent(max(0.02, 0.7*width))))
+		rings = append(rings, svg("circle").Class("ring").Attr("cx", percent(x)).Attr("cy", percent(1-y)).Attr("r", percent(0.02+0.4*width)))
 	}
 	return svg("g").Body(rings...)
 }

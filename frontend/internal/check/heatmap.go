@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -14,11 +15,11 @@ import (
 const (
 	// mostInTable is how many hosts get names and numbers, in place of a chart.
 	mostInTable = 12
-	// mostInChart bounds the chart, which holds a value for every pair.
-	mostInChart = 2048
+	// mostInChart is how many hosts get a row each. More are drawn in so many blocks, since their links are a thin sample.
+	mostInChart, blocks = 64, 32
 )
 
-// heatSteps are the shares of the median bandwidth below which a cell gets one shade darker.
+// heatSteps are the shares of the median bandwidth below which a cell gets one shade stronger.
 var heatSteps = []float64{0.9, 0.75, 0.6, 0.4}
 
 // heatMap shows the bandwidth from each host to each other.
@@ -61,27 +62,27 @@ func (h *heatMap) read() (rates map[way]float64, found map[way]findings.Finding)
 }
 
 func (h *heatMap) Render() app.UI {
-	var drawn app.UI
-	about := "MB/s from the host of a row to that of a column. Darker is slower, and ✕ marks a bad link."
-	switch rates, found := h.read(); {
-	case len(h.Hosts) <= mostInTable:
-		drawn = h.table(rates, found)
-	case len(h.Hosts) <= mostInChart:
-		drawn = h.chart(rates, found)
-		about = "The time that a megabyte takes between hosts, which are numbered from 0. Darker is slower, a ring marks a bad link, and an empty place was not tested."
-	default:
-		about = "There are too many hosts to draw. The tables under Findings and Links have the links."
+	rates, found := h.read()
+	frame := func(about string, drawn app.UI) app.UI {
+		return app.Div().Class("check-links").Body(app.H3().Text("Links"), app.P().Class("about").Text(about), drawn)
 	}
-	return app.Div().Class("check-links").Body(app.H3().Text("Links"), app.P().Class("about").Text(about), drawn)
+	const key = " Bluer is slower, a ring marks a bad link, and an empty place was not tested."
+	switch n := len(h.Hosts); {
+	case n <= mostInTable:
+		return frame("MB/s from the host of a row to that of a column. Bluer is slower, and ✕ marks a bad link.", h.table(rates, found))
+	case n <= mostInChart:
+		return frame("The time that a megabyte takes between two hosts."+key, h.chart(rates, found, 1, "host"))
+	default:
+		block := (n + blocks - 1) / blocks
+		return frame("The longest time that a megabyte takes between two blocks of "+shared.Count(block, "host")+"."+key, h.chart(rates, found, block, "block"))
+	}
 }
 
 func (h *heatMap) table(rates map[way]float64, found map[way]findings.Finding) app.UI {
-	sorted := []float64{0}
-	for _, rate := range rates {
-		sorted = append(sorted, rate)
+	median, head := 0.0, []app.UI{app.Td()}
+	if len(rates) > 0 {
+		median = slices.Sorted(maps.Values(rates))[len(rates)/2]
 	}
-	slices.Sort(sorted)
-	median, head := sorted[len(sorted)/2], []app.UI{app.Td()}
 	var rows []app.UI
 	for from, host := range h.Hosts {
 		head = append(head, app.Th().Scope("col").Title("%s", host).Body(app.Span().Text(host)))
@@ -114,19 +115,26 @@ func heatCell(rate, median float64, finding findings.Finding) app.UI {
 	return cell.Text(label)
 }
 
-func (h *heatMap) chart(rates map[way]float64, found map[way]findings.Finding) app.UI {
-	n := len(h.Hosts)
-	m := chart.Matrix{Title: "Links", Size: n, Values: make([]float64, n*n), Unit: "ms/MB", Row: "From host", Column: "To host"}
+// chart has a row and a column for each block of so many hosts.
+func (h *heatMap) chart(rates map[way]float64, found map[way]findings.Finding, block int, noun string) app.UI {
+	n := (len(h.Hosts) + block - 1) / block
+	m := chart.Matrix{Title: "Links", Size: n, Values: make([]float64, n*n), Unit: "ms/MB", Row: "From " + noun, Column: "To " + noun, Blank: "not tested"}
+	place := func(w way) int { return w.from/block*n + w.to/block }
 	for w, rate := range rates {
-		m.Values[w.from*n+w.to] = 1000 / rate
+		m.Values[place(w)] = max(m.Values[place(w)], 1000/rate)
 	}
 	for w, finding := range found {
 		if finding.Blamed() {
-			m.Ringed = append(m.Ringed, w.from*n+w.to)
+			m.Ringed = append(m.Ringed, place(w))
 		}
 	}
 	slices.Sort(m.Ringed)
-	m.Blank = "not tested"
-	m.Describe = func(from, to int) string { return h.Hosts[from] + " to " + h.Hosts[to] }
+	name := func(i int) string {
+		if block == 1 {
+			return h.Hosts[i]
+		}
+		return h.Hosts[i*block] + " … " + h.Hosts[min((i+1)*block, len(h.Hosts))-1]
+	}
+	m.Describe = func(from, to int) string { return name(from) + " to " + name(to) }
 	return m.Draw("links-" + strconv.Itoa(len(h.Tests.Cases)))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"github.com/flopdeck/flopdeck/shared"
+	"github.com/flopdeck/flopdeck/shared/findings"
 )
 
 // notes say what was skipped or changed, and where an imported text contradicts itself.
@@ -32,6 +33,8 @@ func outcome(r *shared.Result) app.UI {
 		return notice("warn", "The process that ran this vanished before the end."+kept)
 	case r.Status == shared.Cancelled:
 		return notice("", "This run was cancelled."+kept)
+	case findings.AnyBlamed(&r.Plan):
+		return notice("bad", "A node or a link is blamed. The rates of the others are still scores.")
 	case r.Verdict == shared.Failed:
 		var failed []string
 		for i := range r.Sections {

@@ -45,6 +45,8 @@ type Step struct {
 	Computes bool
 	// Once marks a step that prepares others, and so is not repeated with them.
 	Once bool
+	// Uncrowded marks a step in which so few ranks work at once that each has its cores, however many the run has.
+	Uncrowded bool
 	// Caveats apply to all scores of the section.
 	Caveats []shared.Caveat
 	// Follows names, by a figure's key, the score whose median repeat the figure is taken from.

@@ -38,7 +38,7 @@ type Env struct {
 
 // Run performs a step on this rank, as often as it is to be repeated. The section that it returns is complete on rank 0.
 func (e Env) Run(step Step) shared.Section {
-	e.caveats = slices.Concat(step.Caveats, e.Machine.placementCaveats())
+	e.caveats = slices.Concat(step.Caveats, e.Machine.placementCaveats(step))
 	if step.Computes {
 		e.caveats = append(e.caveats, kernelCaveats(e.Kernels)...)
 	}

@@ -88,9 +88,9 @@ func (m Machine) LocalCacheCaveat(bytes float64, ranks int) []shared.Caveat {
 	return m.CacheCaveat(bytes * float64(ranks))
 }
 
-// placementCaveats returns those that hold for every figure of the run.
-func (m Machine) placementCaveats() (caveats []shared.Caveat) {
-	if m.Ranks*max(1, m.RankThreads) > m.Cores {
+// placementCaveats returns those that hold for every figure of a step.
+func (m Machine) placementCaveats(step Step) (caveats []shared.Caveat) {
+	if m.Ranks*max(1, m.RankThreads) > m.Cores && !step.Uncrowded {
 		caveats = append(caveats, crowded)
 	}
 	if m.Slow > 0 {

@@ -77,9 +77,11 @@ func (s *subject) why(names [3]string) string {
 	return strings.Join(reasons, ", ")
 }
 
-// whyNetwork says what is wrong with the links of a host.
-func whyNetwork(host int, links []*subject) string {
-	own := those(links, func(s *subject) bool { return s.touches(host) })
+// whyNetwork says what is wrong with the links of a host, leaving out those to nodes that are bad in themselves.
+func whyNetwork(host int, nodes, links []*subject) string {
+	own := those(links, func(s *subject) bool {
+		return s.touches(host) && !slices.Contains([]findings.Finding{findings.Slow, findings.Wrong}, nodes[s.pair[0]+s.pair[1]-host].finding)
+	})
 	var reasons []string
 	count := func(what string, is func(s *subject, end int) bool) {
 		if n := len(those(own, func(s *subject) bool { return is(s, slices.Index(s.pair[:], host)) })); n > 0 {
@@ -121,7 +123,7 @@ func (t *test) conclude(e *bench.Env) {
 			network = short(s.bandwidth)
 		}
 		if s.finding == findings.BadNetwork {
-			why = whyNetwork(s.pair[0], t.links)
+			why = whyNetwork(s.pair[0], t.nodes, t.links)
 		}
 		ranking.Add(verdict, slices.Concat([]shared.Value{t.name(s.pair[0]), text(string(s.finding)), share}, nodeScores(s.reading),
 			[]shared.Value{network, text(why), text(s.differs), text(s.exclude)})...)
@@ -135,7 +137,7 @@ func (t *test) conclude(e *bench.Env) {
 	for _, s := range doubted {
 		verdict, share := s.row(min(s.share(outRate), s.share(backRate)))
 		table.Add(verdict, slices.Concat([]shared.Value{t.name(s.pair[0]), t.name(s.pair[1]), text(string(s.finding)), share}, linkScores(s.reading),
-			[]shared.Value{text(s.why([3]string{"the way there", "the way back", "latency"}))})...)
+			[]shared.Value{text(s.why([3]string{"sending", "receiving", "latency"}))})...)
 	}
 
 	blamed := func(s *subject) bool { return s.finding.Blamed() }

@@ -23,7 +23,7 @@ func (x examiner) nodes(described []shared.Node) []*subject {
 	for host := range pairs {
 		pairs[host] = pair{host, host}
 	}
-	var all, suspects []*subject
+	var all []*subject
 	like, members := likes(described), map[int][]*subject{}
 	for host, first := range x.measure(firstTest, pairs) {
 		s := newSubject(pairs[host], first, rates{1 - x.threshold, 1 - x.threshold, 1 - x.threshold})
@@ -43,7 +43,7 @@ func (x examiner) nodes(described []shared.Node) []*subject {
 			}
 		}
 	}
-	suspects = those(all, (*subject).suspect)
+	suspects := those(all, (*subject).suspect)
 	x.confirm(suspects, all)
 	for _, s := range suspects {
 		if s.finding == findings.Slow && len(members[s.like]) < majority {

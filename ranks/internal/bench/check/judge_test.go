@@ -166,6 +166,17 @@ func TestTheRankingSaysWhatDiffersAndWhatToExclude(t *testing.T) {
 	}
 }
 
+func TestABadNetworkSideIsToldByItsDirection(t *testing.T) {
+	nodes := []*subject{{finding: findings.Healthy}, {finding: findings.BadNetwork}, {finding: findings.Healthy}, {finding: findings.Slow}}
+	link := func(p pair, r rates) *subject {
+		return &subject{pair: p, reading: reading{rates: r}, usual: rates{10, 10, 10}, floor: rates{0.8, 0.8, 0.25}}
+	}
+	links := []*subject{link(pair{0, 1}, rates{10, 1, 10}), link(pair{1, 2}, rates{1, 10, 1}), link(pair{1, 3}, rates{1, 5, 10}), link(pair{0, 2}, rates{1, 1, 1})}
+	if got, want := whyNetwork(1, nodes, links), "slow sending on 2 of 2 links, high latency on 1 of 2 links"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 // The noise alone may reach the threshold, and some first tests are disturbed on top of it.
 func TestExactlyTheFaultsAreBlamedThroughNoise(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -20,6 +20,7 @@ const (
 
 func (t *test) nodeStep() bench.Step {
 	step := bench.Step{Section: t.nodeSection(), Computes: true, Once: true, Run: t.testNodes}
+	step.Uncrowded = t.inTurn && slices.Max(t.ranks)*t.machine.RankThreads <= t.cores()
 	for _, ranks := range t.ranks {
 		bytes, seconds := t.cost(ranks)
 		step.Bytes, step.AllBytes = max(step.Bytes, bytes), step.AllBytes+bytes*float64(ranks)
@@ -35,7 +36,7 @@ func (t *test) linkStep() bench.Step {
 	step := bench.Step{Section: linkSection(), Bytes: 2 * blockBytes, AllBytes: float64(2 * blockBytes * len(t.ranks)), Once: true, Run: t.testLinks}
 	turns := roundCount(len(t.ranks), t.inTurn)
 	if t.inTurn {
-		turns = t.linkCount()
+		turns, step.Uncrowded = t.linkCount(), t.machine.Cores >= 2
 	}
 	step.Section.Expected = float64(turns*t.linkMs) / 1000
 	return step

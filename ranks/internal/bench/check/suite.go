@@ -136,10 +136,11 @@ type sizes struct {
 
 // rankFlops returns the expected rate of one among so many ranks of a node.
 func (t *test) rankFlops(ranks int) float64 {
-	m := t.machine
-	cores := math.Ceil(float64(m.Cores) / float64(max(1, m.Machines)))
-	return m.Flops * min(float64(max(1, m.RankThreads)), cores/float64(ranks))
+	return t.machine.Flops * min(float64(max(1, t.machine.RankThreads)), float64(t.cores())/float64(ranks))
 }
+
+// cores returns those of an average machine.
+func (t *test) cores() int { return max(1, t.machine.Cores/max(1, t.machine.Machines)) }
 
 // cache returns the bytes of a node's last caches, as far as the layout tells.
 func (t *test) cache() int {
