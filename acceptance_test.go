@@ -96,6 +96,15 @@ func TestARunIsJudgedByExpectationsAndABaseline(t *testing.T) {
 	expectTexts(t, u.do("show --format junit "+words(u.do("import " + file))[0]), `failures="1"`)
 }
 
+func TestTheAPIStartsABurnIn(t *testing.T) {
+	t.Parallel()
+	s, r := startServer(t), &shared.Result{}
+	s.follow(s.submit(`{"suite": "dgemm", "ranks": 1, "duration": 0.5, "options": {"n": "50"}}`), r, func() bool { return r.Status.Ended() })
+	if r.Status != shared.Finished || len(r.Rounds) == 0 {
+		t.Errorf("it is %s after %d rounds", r.Status, len(r.Rounds))
+	}
+}
+
 func TestABurnInJudgesEveryRound(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

@@ -57,41 +57,48 @@ func (b *burnIn) stored() (r shared.Result) {
 }
 
 func TestNoRoundIsLostAndTheStoreStaysBounded(t *testing.T) {
+	for _, count := range []int{mostRows, mostRows + 1, 4*mostRows + 3} {
+		expectHistory(t, count, 100, 333)
+	}
 	rapid.Check(t, func(t *rapid.T) {
-		count := rapid.SampledFrom([]int{2, 3, 5, 8, 13, 40, mostRows, mostRows + 1, 2*mostRows + 3}).Draw(t, "rounds")
-		slow, failing := rapid.IntRange(2, 600).Draw(t, "slow"), rapid.IntRange(2, 600).Draw(t, "failing")
-		b, want, shown := newBurnIn(), shared.Rounds{}, count
-		for n := 1; n <= count; n++ {
-			rate, verdict := 20.0, shared.Passed
-			if n%slow == 0 {
-				rate, want.Short = 5, want.Short+1
-			}
-			if n%failing == 0 {
-				verdict, want.Failed = shared.Failed, want.Failed+1
-			}
-			b.round(rate, verdict)
-		}
-		if want.Failed > 0 {
-			shown = failing
-		} else if want.Short > 0 {
-			shown = slow
-		}
-		r, next := b.stored(), 1
-		if all := r.AllRounds(); all.Last != count || all.Short != want.Short || all.Failed != want.Failed || r.ShownRound != shown ||
-			(r.Verdict == shared.Failed) != (want.Failed > 0) || (r.Acceptance() == shared.Short) != (want.Short > 0) || len(b.slots) > mostRows+2 {
-			t.Fatalf("%+v with round %d shown, in %d slots", all, r.ShownRound, len(b.slots))
-		}
-		for _, row := range r.Rounds {
-			if row.First != next || (row.Scores["rate"].Float() == 5) != (row.Short > 0) {
-				t.Fatalf("after round %d comes %+v", next-1, row)
-			}
-			next = row.Last + 1
-		}
-		stored, _ := json.Marshal(r.Rounds)
-		if live, _ := json.Marshal(b.live.Rounds); string(live) != string(stored) {
-			t.Fatal("a viewer has another history than the store")
-		}
+		rounds := rapid.IntRange(2, 20)
+		expectHistory(t, rounds.Draw(t, "rounds"), rounds.Draw(t, "slow"), rounds.Draw(t, "failing"))
 	})
+}
+
+// expectHistory runs so many rounds, of which the multiples of slow fall short and those of failing fail.
+func expectHistory(t rapid.TB, count, slow, failing int) {
+	b, want, shown := newBurnIn(), shared.Rounds{}, count
+	for n := 1; n <= count; n++ {
+		rate, verdict := 20.0, shared.Passed
+		if n%slow == 0 {
+			rate, want.Short = 5, want.Short+1
+		}
+		if n%failing == 0 {
+			verdict, want.Failed = shared.Failed, want.Failed+1
+		}
+		b.round(rate, verdict)
+	}
+	if want.Failed > 0 {
+		shown = failing
+	} else if want.Short > 0 {
+		shown = slow
+	}
+	r, next := b.stored(), 1
+	if all := r.AllRounds(); all.Last != count || all.Short != want.Short || all.Failed != want.Failed || r.ShownRound != shown ||
+		(r.Verdict == shared.Failed) != (want.Failed > 0) || (r.Acceptance() == shared.Short) != (want.Short > 0) || len(b.slots) > mostRows+2 {
+		t.Fatalf("%+v with round %d shown, in %d slots", all, r.ShownRound, len(b.slots))
+	}
+	for _, row := range r.Rounds {
+		if row.First != next || (row.Scores["rate"].Float() == 5) != (row.Short > 0) {
+			t.Fatalf("after round %d comes %+v", next-1, row)
+		}
+		next = row.Last + 1
+	}
+	stored, _ := json.Marshal(r.Rounds)
+	if live, _ := json.Marshal(b.live.Rounds); string(live) != string(stored) {
+		t.Fatal("a viewer has another history than the store")
+	}
 }
 
 func TestAFailureIsKeptBeforeItsRoundEnds(t *testing.T) {

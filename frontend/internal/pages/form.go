@@ -89,7 +89,7 @@ func (f *runForm) submit(ctx app.Context, e app.Event) {
 // placementFields holds the settings of any suite that most runs leave alone.
 func placementFields(catalog shared.Catalog) app.UI {
 	return app.Details().ID("placement").Class("more").Body(
-		app.Summary().Text("Threads, CPUs, kernel and repeats"),
+		app.Summary().Text("Threads, CPUs, kernel, repeats and burn-in"),
 		app.Div().Class("pair").Body(
 			field("Threads", "In each rank. They share DGEMM, HPL, Gemm, STREAM and FFT.", countInput("threads", "1")),
 			field("CPUs", "Logical CPUs that the threads take in turn, such as 0-3,8.", app.Input().Type("text").Name("cpus").Placeholder("automatic")),
