@@ -72,6 +72,7 @@ func (s *server) fetchRun(id string) (r *shared.Result) {
 }
 
 func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
+	t.Parallel()
 	s, run := serveWith(t)
 	id := run.ID
 	export := s.do("show --format json", id)
@@ -191,6 +192,7 @@ func TestARunIsPushedFromOneServerToAnother(t *testing.T) {
 }
 
 func TestARunIsLabelledAndDeleted(t *testing.T) {
+	t.Parallel()
 	s, run := serveWith(t)
 	id := run.ID
 	s.do("label --title Before --tag a,b --tag c --note", "two\nlines", id)
@@ -212,6 +214,7 @@ func TestARunIsLabelledAndDeleted(t *testing.T) {
 }
 
 func TestLinksUseTheServersURL(t *testing.T) {
+	t.Parallel()
 	const url = "https://bench.example.org"
 	s, run := serveWith(t, "--url", url+":443/")
 	ran := s.try("run", "dgemm", "--n", "40")

@@ -75,6 +75,7 @@ func (s *server) follow(id string, r *shared.Result, enough func() bool) {
 }
 
 func TestOtherSitesAreRefused(t *testing.T) {
+	t.Parallel()
 	s := startServer(t)
 	id := s.submit(`{"suite": "dgemm", "options": {"n": "40"}}`)
 	for want, headers := range map[int][][]string{
@@ -90,6 +91,7 @@ func TestOtherSitesAreRefused(t *testing.T) {
 }
 
 func TestTheAPINamesWhatIsWrong(t *testing.T) {
+	t.Parallel()
 	s := startServer(t)
 	run := "/api/runs/" + s.submit(`{"suite": "dgemm", "options": {"n": "40"}}`)
 	for _, c := range []struct {

@@ -42,6 +42,7 @@ func mustMention(t *testing.T, text string, wanted ...string) {
 }
 
 func TestCompareCommand(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	a, b := u.result("run dgemm --np 1 --n 100"), u.result("run dgemm --np 2 --n 120")
 	b.Label.Title = "=<b>|x"
@@ -76,6 +77,7 @@ func TestCompareCommand(t *testing.T) {
 }
 
 func TestRunLike(t *testing.T) {
+	t.Parallel()
 	s, u := startServer(t), newUser(t)
 	model := s.result("run hpl --np 2 --n 300 --nb 20 --grid 2x1")
 
@@ -131,6 +133,7 @@ func TestRunLikeAnotherToolsReport(t *testing.T) {
 }
 
 func TestComparePageAnswersWithoutToken(t *testing.T) {
+	t.Parallel()
 	s := startServer(t)
 	a, b := s.result("run dgemm --np 1 --n 50").ID, s.result("run stream --np 1 --n 1000").ID
 	for query, want := range map[string]struct {

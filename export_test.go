@@ -19,6 +19,7 @@ HPL_time=1.
 `
 
 func TestExportsOfAnImportedRun(t *testing.T) {
+	t.Parallel()
 	s, file := startServer(t), filepath.Join(t.TempDir(), "wren.out")
 	if err := os.WriteFile(file, []byte(cutOffReport), 0o600); err != nil {
 		t.Fatal(err)

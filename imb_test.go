@@ -22,6 +22,7 @@ func imbRows(report string) (rows [][]float64) {
 }
 
 func TestIMBLayouts(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for line, wants := range map[string][]string{
 		"run --np=3 imb pingpong -msglog 2:3 --transport shm,tcp Barrier -iter 5 Uniband": {
@@ -67,6 +68,7 @@ func TestIMBExchangeHasEverySize(t *testing.T) {
 }
 
 func TestIMBRunsItsOwnCallingSequence(t *testing.T) {
+	t.Parallel()
 	u, sequence := newUser(t), regexp.MustCompile(`(?m)^# flopdeck (run imb .*)$`)
 	first := sequence.FindStringSubmatch(u.do("run imb --np 2 -iter 2 -msglog 1 -sync no -check -algorithm bcast=binomial Bcast Barrier"))
 	if again := sequence.FindStringSubmatch(u.do(first[1])); again[1] != first[1] {
@@ -75,6 +77,7 @@ func TestIMBRunsItsOwnCallingSequence(t *testing.T) {
 }
 
 func TestIMBNamesWhatIsWrong(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for _, c := range []struct {
 		line, want string

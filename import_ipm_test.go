@@ -9,6 +9,7 @@ import (
 )
 
 func TestOurProfileImportsAsBannerAndAsLog(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	report := u.do("run hpl --np 2 --n 200 --repeat 2 --profile")
 	log := u.do("show --format ipm-xml " + strings.Fields(strings.Split(u.do("list"), "\n")[1])[0])

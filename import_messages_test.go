@@ -12,6 +12,7 @@ import (
 )
 
 func TestTheTextOfAMessageBenchmarkImportsToTheSameScores(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	show := func(id string) (r shared.Result) {
 		if err := json.Unmarshal([]byte(u.do("show --format json", id)), &r); err != nil {

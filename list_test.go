@@ -70,6 +70,7 @@ func (s listed) fetch(request, body, token string, into any) {
 }
 
 func TestTheListOverHTTPAndInATerminal(t *testing.T) {
+	t.Parallel()
 	s := startListed(t)
 	for _, path := range []string{"/api/runs", "/api/list", "/api/board", "/api/list?figure=HPL", "/api/runs?origin=imported", "/api/list?q=old"} {
 		if status, answer := s.call("GET "+path, "", "Authorization", "Bearer "+s.boardToken); status != http.StatusOK || strings.Contains(answer, "attic") {

@@ -105,6 +105,7 @@ func TestTheSummaryCountsThreads(t *testing.T) {
 }
 
 func TestAForcedKernelIsNamedAsForced(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	best := u.placed("run dgemm --n 100 --np 1 --kernel auto")
 	if best.Runtime.Kernel == "portable Go" {
@@ -128,6 +129,7 @@ func TestIMBTakesTheSettingsBesideItsOwnFlags(t *testing.T) {
 }
 
 func TestBadPlacementsAreRefused(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for flags, want := range map[string]string{
 		"--threads 0": "--threads must", "--threads -2": "--threads must", "--np 1000 --threads 1000": "--np times --threads",

@@ -10,6 +10,7 @@ import (
 )
 
 func TestBandwidthHasItsLayoutOnEveryTransport(t *testing.T) {
+	t.Parallel()
 	const rates = `\d+\.\d\d / \d+\.\d\d / \d+\.\d\d \n`
 	layout := "^"
 	for _, transport := range transports {
@@ -28,6 +29,7 @@ func TestBandwidthHasItsLayoutOnEveryTransport(t *testing.T) {
 }
 
 func TestTheBannerAndTheLogAgreeWithThePattern(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	banner := u.do("run bandwidth --np 4 --start 1000 --end 1000 --roundtrips 25 --profile")
 	_, timed, _ := strings.Cut(banner, "# region    :'Bandwidth.timed'\n")

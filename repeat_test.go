@@ -67,6 +67,7 @@ func TestRepeatedTimesAndRatesAgree(t *testing.T) {
 }
 
 func TestSTREAMCarriesItsBestWithinOneRepeat(t *testing.T) {
+	t.Parallel()
 	r := newUser(t).result("run stream --np 1 --n 20000 --repeat 20")
 	star, single := r.Figure("StarSTREAM_Triad").Repeats.Values, r.Figure("SingleSTREAM_Triad").Repeats.Values
 	for i := range star {
@@ -97,6 +98,7 @@ func TestRepeatsLeaveTheLayoutsAlone(t *testing.T) {
 }
 
 func TestRepeatsInCSV(t *testing.T) {
+	t.Parallel()
 	rows, err := csv.NewReader(strings.NewReader(newUser(t).do("run hpl --np 2 --n 200 --repeat 3 --format csv"))).ReadAll()
 	if err != nil {
 		t.Fatal(err)

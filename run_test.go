@@ -129,6 +129,7 @@ func TestSixtyFourRanksWorkAndSaySo(t *testing.T) {
 }
 
 func TestHPLHasTheLinesThatScriptsRead(t *testing.T) {
+	t.Parallel()
 	report := newUser(t).do("run hpl --np 2 --input", input(t, map[int]string{6: "200", 10: "2", 11: "1 2", 12: "2 1", 20: "2", 21: "0 2", 25: "0"}))
 	rows := regexp.MustCompile(`(?m)^(WR01[LR]2R4) {9}200    37     (\d     \d) {15}\d\.\d\d {13}\d\.\d{4}e[-+]\d\d$`).FindAllStringSubmatch(report, -1)
 	var got []string
@@ -146,6 +147,7 @@ func TestHPLHasTheLinesThatScriptsRead(t *testing.T) {
 }
 
 func TestThresholdDecidesTheVerdict(t *testing.T) {
+	t.Parallel()
 	for threshold, want := range map[string]struct {
 		status int
 		line   string
@@ -158,6 +160,7 @@ func TestThresholdDecidesTheVerdict(t *testing.T) {
 }
 
 func TestGemmHasElementalsLines(t *testing.T) {
+	t.Parallel()
 	const x = `([-+.e\d]+)`
 	panel := func(width int) string {
 		return fmt.Sprintf(`\[MC,\* \] AllGather: %[1]s secs \(%[1]s MB/s\) for 301 x %[2]d local matrix
@@ -189,6 +192,7 @@ Check of stationary-c: .* PASSED
 }
 
 func TestStoredRunsShowAsTheyWerePrinted(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	printed := u.do("run stream --np 2 --n 1000")
 	if _, values := summary(printed); values["Success"] != "1" || values["STREAM_VectorSize"] != "1000" || values["DGEMM_N"] != "" {
@@ -212,6 +216,7 @@ func TestStoredRunsShowAsTheyWerePrinted(t *testing.T) {
 }
 
 func TestBadUsageIsNamedAndStoresNothing(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for line, cause := range map[string]string{
 		"walk":                                    `unknown command "walk"`,

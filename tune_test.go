@@ -84,6 +84,7 @@ func TestTheOriginalRunsTheBestCaseOfASweep(t *testing.T) {
 }
 
 func TestBadTuningIsNamedBeforeTheRun(t *testing.T) {
+	t.Parallel()
 	u, existing := newUser(t), input(t, nil)
 	before, _ := os.ReadFile(existing)
 	unchecked := input(t, map[int]string{11: "1", 12: "1", 13: "0"})
@@ -113,6 +114,7 @@ func TestBadTuningIsNamedBeforeTheRun(t *testing.T) {
 }
 
 func TestAFailedRunGivesNoHPLDat(t *testing.T) {
+	t.Parallel()
 	u, path := newUser(t), filepath.Join(t.TempDir(), "HPL.dat")
 	got := u.try("run", "hpl", "--np", "1", "--write-input", path, "--input", input(t, map[int]string{6: "50", 11: "1", 12: "1", 13: "1e-9"}))
 	if _, err := os.Stat(path); err == nil || got.status != 1 || !strings.Contains(got.stderr, "was not written") {
