@@ -14,7 +14,12 @@ import (
 // checkTests writes the figures of the nodes or the links. A run that ended before its findings also gets their tests.
 func (p page) checkTests(s *shared.Section) {
 	if s.Done() {
-		p.plain(s)
+		scores := *s
+		scores.Figures = slices.DeleteFunc(slices.Clone(s.Figures), func(f shared.Figure) bool { return f.Detail })
+		p.plain(&scores)
+		if s.Name == findings.NodeSection {
+			p.printable("  Sizes: --dgemm-n %s --stream-n %s --hpl-n %s", s.Value("Check_DGEMM_N"), s.Value("Check_STREAM_VectorSize"), s.Value("Check_HPL_N"))
+		}
 		p.lines("")
 	}
 	if last := p.Section(findings.Section); last == nil || !last.Done() {
