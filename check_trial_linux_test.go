@@ -21,7 +21,7 @@ import (
 
 var healthyRuns = flag.Int("healthy", 10, "how many healthy runs the trial of check makes")
 
-// trialSizes keep a run on eight hosts to about 20 s. The threshold is the default.
+// trialSizes keep a run on eight hosts under 20 s. The threshold is the default.
 const trialSizes = "--dgemm-n 1500 --stream-n 2^22 --hpl-n 2000 --link-ms 200"
 
 // linkMbit is a rate that one core fills with little effort, so that the shaper decides it.

@@ -41,7 +41,8 @@ func (c *crew) serve(lead func()) {
 		c.obey(order)
 		return
 	}
-	for c.obey(order) != nil {
+	for dismissed := false; !dismissed; {
+		dismissed = c.obey(order) == nil
 	}
 }
 

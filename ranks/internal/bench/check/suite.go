@@ -187,7 +187,7 @@ func (t *test) cost(ranks int) (bytes, seconds float64) {
 	s, m := t.sizes(ranks), t.machine
 	order, vector, system := float64(s.dgemm), float64(s.stream), float64(s.hpl.N)
 	const coresAtFullRate = 4
-	seconds = (2*math.Pow(order, 3)+math.Pow(system, 3)/float64(ranks))/t.rankFlops(ranks) +
+	seconds = (2*order*order*order+system*system*system/float64(ranks))/t.rankFlops(ranks) +
 		(800*vector/m.Traffic+24*(vector+order*order)/m.Fresh)*max(1, math.Sqrt(float64(ranks)/coresAtFullRate)) +
 		(25*order*order+20*vector+20*system*system/float64(ranks))/m.Hertz
 	return max(24*order*order, 24*vector, s.hpl.Bytes(s.grid.P, s.grid.Q, m.RankThreads)), seconds
