@@ -43,8 +43,8 @@ type ShownRound struct {
 }
 
 func (r *Result) addRounds(row Rounds) {
-	earlier := slices.DeleteFunc(slices.Clone(r.Rounds), func(old Rounds) bool { return old.Last >= row.First })
-	r.Rounds, r.Verdict = append(earlier, row), r.Verdict.And(row.Verdict)
+	r.Rounds = slices.DeleteFunc(slices.Clone(r.Rounds), func(old Rounds) bool { return old.Last >= row.First })
+	r.Rounds, r.Verdict = append(r.Rounds, row), r.Verdict.And(row.Verdict)
 }
 
 func (r *Result) showRound(shown *ShownRound) {

@@ -10,9 +10,6 @@ import (
 // or the store would grow with every round.
 func (r *Run) record(e shared.Event, now time.Time) {
 	round := r.rounds.number
-	if e.Sensed != nil {
-		e.Sensed = r.rounds.sensed(*e.Sensed)
-	}
 	if round <= 1 || e.Section == nil && e.Cases == nil {
 		r.emit(e)
 	}

@@ -82,14 +82,6 @@ func (r *rounds) add(section *shared.Section) (events []shared.Event) {
 	return events
 }
 
-// sensed keeps the curves of the whole run, and the sections of the round that is shown: their throttling and power go with its scores.
-func (r *rounds) sensed(s shared.Sensors) *shared.Sensors {
-	if n := len(r.announced); n > 0 {
-		s.Sections = slices.Clone(s.Sections[min(len(s.Sections), (r.shown-1)*n):min(len(s.Sections), r.shown*n)])
-	}
-	return &s
-}
-
 // next begins a round, whose sections are expected to take as long as they just did.
 func (r *rounds) next() {
 	sections := slices.Clone(r.announced)

@@ -110,10 +110,6 @@ func TestAFailureIsKeptBeforeItsRoundEnds(t *testing.T) {
 	if all := r.AllRounds(); all.Failed != 1 || !all.Partial || r.ShownRound != 3 || r.Verdict != shared.Failed || r.Sections[1].Done() {
 		t.Errorf("%+v with round %d shown", all, r.ShownRound)
 	}
-	sensed := b.rounds.sensed(shared.Sensors{Sections: []shared.SensedSection{{Watts: 1}, {Watts: 1}, {Watts: 2}, {Watts: 2}, {Watts: 3}}})
-	if len(sensed.Sections) != 1 || sensed.Sections[0].Watts != 3 {
-		t.Errorf("with round 3 go the readings %+v", sensed.Sections)
-	}
 }
 
 func TestTimeLeftCoversTheDuration(t *testing.T) {
