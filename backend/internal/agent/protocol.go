@@ -21,9 +21,9 @@ import (
 const Path = "/api/agents/join"
 
 const (
-	pingInterval = 3 * time.Second
+	pingInterval = 2 * time.Second
 	// mostSilence is longer than a run's own limit, so that a run's message, which knows more, comes first.
-	mostSilence = 15 * time.Second
+	mostSilence = 12 * time.Second
 	// mostFromAgent and mostFromServer are bytes of a message. An invitation may hold certificates.
 	mostFromAgent  = 64 << 10
 	mostFromServer = 4 << 20

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	// AgentsPath is the address of the page that lists the agents, and AgentsTitle its title.
-	AgentsPath  = "/agents"
+	// AgentsPath is the address of the page that lists the agents.
+	AgentsPath = "/agents"
+	// AgentsTitle is its title.
 	AgentsTitle = "Agents · flopdeck"
 
 	agentsRefresh = 2 * time.Second
