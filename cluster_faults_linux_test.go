@@ -85,9 +85,6 @@ func TestClusterFaultsWhileJoiningAreNamed(t *testing.T) {
 			if got.status != 1 || !strings.Contains(got.stderr, c.want) {
 				t.Errorf("status %d, and the error lacks %q:\n%s", got.status, c.want, got.stderr)
 			}
-			for _, pid := range b.hosts[1].processes("flopdeck") {
-				_ = syscall.Kill(pid, syscall.SIGCONT) // nothing of ours on that host could end it
-			}
 			b.expectNothingLeft()
 		})
 	}

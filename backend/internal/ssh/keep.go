@@ -19,6 +19,7 @@ const KeepCommand = "keep"
 
 // Keep reads an invitation from standard input, and keeps that seat until the run or the input ends.
 func Keep() error {
+	dieWithLogin()
 	fmt.Printf("\n%sready\n", mark)
 	var invitation launch.Invitation
 	if err := json.NewDecoder(os.Stdin).Decode(&invitation); err != nil {
