@@ -37,9 +37,9 @@ tasks:
   lint:
     desc: Lint all code, and type-check what differs on other platforms
     cmds:
-      - golangci-lint run ./...
+      - golangci-lint run --build-tags trial ./...
       - cd ranks/gen && golangci-lint run ./...
-      - go vet ./...
+      - go vet -tags trial ./...
       - GOARCH=arm64 golangci-lint run ./ranks/internal/kernel/...
       - GOARCH=arm64 go vet ./ranks/internal/kernel/...
       - go vet -tags purego ./ranks/internal/kernel/...
@@ -61,6 +61,14 @@ tasks:
   trial:check:
     desc: As root on a quiet machine, have check find a slow host and a slow link among eight hosts, and nothing in HEALTHY runs (default 10)
     cmd: go test -tags trial -count 1 -timeout 30m -v -run '^TestTrialCheck' . -healthy {{.HEALTHY | default "10"}}
+
+  trial:faults:
+    desc: As root on a quiet machine, hold the ends of runs with killed and frozen ranks and cut links to their promised times
+    cmd: go test -tags trial -count 1 -v -parallel 1 -run '^TestClusterFaults' .
+
+  trial:scale:
+    desc: As root on a quiet machine, measure start-up, memory and control traffic from 8 to 128 ranks, and run HPCC on 128
+    cmd: go test -tags trial -count 1 -v -run '^TestTrial(Scale|128)' .
 
   fuzz:
     desc: Run each fuzz target for TIME (default 30s)

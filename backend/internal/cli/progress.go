@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync/atomic"
 	"text/tabwriter"
 	"time"
@@ -101,7 +102,7 @@ func (v *progressView) close() {
 
 // conclude follows the report with the figures that most people came for.
 func (v *progressView) conclude(r *shared.Result) {
-	headlines := append(r.Summary().Headlines, r.PerWatt...)
+	headlines := slices.Concat(r.Summary().Headlines, r.PerWatt)
 	if len(headlines) == 0 {
 		printJudgement(v.out, r)
 		return
