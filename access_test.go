@@ -52,6 +52,7 @@ func (u user) issue(scope, name string) (link, token string) {
 	u.t.Helper()
 	link = strings.TrimSpace(u.do("token issue", scope, "--name", name))
 	_, token, _ = strings.Cut(link, "#token=")
+	token, _, _ = strings.Cut(token, "'") // a join link stands within a command
 	return link, token
 }
 
@@ -77,11 +78,11 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 	id := run.ID
 	export := s.do("show --format json", id)
 	tokens := map[string]string{"nobody": "", "run link": id, "owner": s.token}
-	for name, scope := range map[string]string{"upload": "upload", "board": "board", "revoked upload": "upload", "revoked board": "board", "spare": "board"} {
+	for name, scope := range map[string]string{"upload": "upload", "board": "board", "revoked upload": "upload", "revoked board": "board", "spare": "board", "join": "join"} {
 		_, tokens[name] = s.issue(scope, name)
 	}
 	s.do("token revoke", "revoked upload", "revoked board")
-	callers := []string{"nobody", "run link", "revoked upload", "revoked board", "upload", "board", "owner"}
+	callers := []string{"nobody", "run link", "revoked upload", "revoked board", "upload", "board", "join", "owner"}
 	owner, board, upload := []string{"owner"}, []string{"owner", "board"}, []string{"owner", "upload"}
 	routes := []struct {
 		pattern, body string
@@ -92,6 +93,8 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 		{"GET /board", "", callers, 200},
 		{"GET /compare?runs={id},{id}", "", callers, 200},
 		{"GET /upload", "", callers, 200},
+		{"GET /join", "", callers, 200},
+		{"GET /agents", "", callers, 200},
 		{"GET /runs/{id}", "", callers, 200},
 		{"GET /api/runs/{id}", "", callers, 200},
 		{"GET /api/runs/{id}/live", "", callers, 400}, // let in, but it is no websocket
@@ -99,6 +102,8 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 		{"GET /api/runs", "", board, 200},
 		{"GET /api/list", "", board, 200},
 		{"GET /api/board", "", board, 200},
+		{"GET /api/agents/join", "", []string{"owner", "join"}, 400}, // let in, but it is no websocket
+		{"GET /api/agents", "", owner, 200},
 		{"GET /api/history", "", owner, 200},
 		{"GET /api/catalog", "", owner, 200},
 		{"POST /api/import", export, owner, 201},

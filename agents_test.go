@@ -138,7 +138,7 @@ func TestAgentsAndViewersBehindAProxyWithTLS(t *testing.T) {
 	proxy.StartTLS()
 	authority, _ := certificateFiles(t, proxy)
 
-	command, _ := s.issue("join", "lab")
+	command, token := s.issue("join", "lab")
 	u := joining(t, command)
 	distrustful := u.daemon("agent")
 	distrustful.await("--ca names a private authority")
@@ -146,12 +146,6 @@ func TestAgentsAndViewersBehindAProxyWithTLS(t *testing.T) {
 	agent := u.daemon("agent", "--ca", authority, "--name", "pi")
 	s.expectAgents("pi idle")
 
-	_, token, _ := strings.Cut(u.env[0], "#token=")
-	for _, request := range []string{"GET /api/agents", "GET /api/runs", "POST /api/runs", "POST /api/uploads", "GET /api/tokens"} {
-		if status, _ := s.call(request, "{}", "Authorization", "Bearer "+token); status != http.StatusUnauthorized {
-			t.Errorf("a join token gets %d for %s", status, request)
-		}
-	}
 	for body, cause := range map[string]string{tinyRunOn("pi", "po"): `\"po\" is not among`, tinyRunOn("pi", "pi"): "named twice"} {
 		if status, answer := s.asOwner("POST /api/runs", body); status != http.StatusBadRequest || !strings.Contains(answer, cause) {
 			t.Errorf("%s gives %d %s", body, status, answer)
