@@ -156,6 +156,18 @@ func TestMpirunsBindingHoldsForTheRanksAlone(t *testing.T) {
 	r.expectReport(1, shared.Interrupted, "died: signal: killed")
 }
 
+func TestAKilledMpirunCancelsItsRun(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	mpirun := u.launched(mpiruns(t)["Open MPI"]...).start("run", "hpl", "--n", "4000", "--repeat", "100")
+	has := func(status shared.Status) func() bool {
+		return func() bool { runs := u.runs(); return len(runs) == 1 && runs[0].Status == status }
+	}
+	eventually(t, "the run has begun", has(shared.Running))
+	signal(t, mpirun.Process.Pid, syscall.SIGKILL)
+	eventually(t, "the run is cancelled", has(shared.Cancelled))
+}
+
 func TestMpirunWithoutASharedFolder(t *testing.T) {
 	t.Parallel()
 	apart := saved(t, "apart", `FLOPDECK_DATA=$FLOPDECK_DATA/$PMI_RANK exec "$@"`)

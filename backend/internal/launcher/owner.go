@@ -35,12 +35,7 @@ func (r *Rendezvous) Own(ctx context.Context, say func(string), use func(*launch
 	if r.guessable {
 		say("Whoever can use this NATS cluster and knows the job's ID can join the run. Set " + secretVariable + " to prevent that.")
 	}
-	go func() {
-		for os.Getppid() == r.rankZero {
-			time.Sleep(100 * time.Millisecond)
-		}
-		session.Died(0)
-	}()
+	go outlive(r.rankZero, func() { session.Died(0) })
 	use(session)
 	if session.Muster(ctx) {
 		say(r.advice())
@@ -50,6 +45,14 @@ func (r *Rendezvous) Own(ctx context.Context, say func(string), use func(*launch
 		r.thawStep(say)
 	}
 	return nil
+}
+
+// outlive calls then once this process has lost its parent.
+func outlive(parent int, then func()) {
+	for os.Getppid() == parent {
+		time.Sleep(200 * time.Millisecond)
+	}
+	then()
 }
 
 // thawStep reaches a frozen task that is alone on its host. It then finds that it was dismissed.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"time"
 
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
@@ -50,12 +51,14 @@ func (r *Rendezvous) lead(ctx context.Context, environment []string) (status int
 		return 0, err
 	}
 	owner := exec.Command(self, os.Args[1:]...) //nolint:noctx // it must outlive a signal
-	owner.Env = append(environment, fmt.Sprintf("%s=%d %s", ownerVariable, os.Getpid(), r.job))
+	owner.Env = slices.Concat(environment, []string{fmt.Sprintf("%s=%d %s", ownerVariable, os.Getpid(), r.job)})
 	owner.Stdin, owner.Stdout, owner.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := startApart(owner); err != nil {
 		return 0, fmt.Errorf("starting the owner of the run: %w", err)
 	}
-	defer context.AfterFunc(ctx, func() { _ = owner.Process.Signal(os.Interrupt) })()
+	cancel := func() { _ = owner.Process.Signal(os.Interrupt) }
+	defer context.AfterFunc(ctx, cancel)()
+	go outlive(os.Getppid(), cancel) // an mpirun that is killed leaves its tasks running
 	sitting, leave := context.WithCancel(context.WithoutCancel(ctx))
 	defer leave()
 	abandoned := make(chan error, 1)
