@@ -122,7 +122,10 @@ func TestABurnInJudgesEveryRound(t *testing.T) {
 	if err != nil || cmd.Start() != nil {
 		t.Fatal("cannot start flopdeck")
 	}
-	for lines := bufio.NewScanner(stderr); lines.Scan() && !strings.Contains(lines.Text(), "Round 3 "); {
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		if strings.Contains(lines.Text(), "Round 3 ") {
+			break
+		}
 	}
 	_ = cmd.Process.Signal(os.Interrupt)
 	rest, _ := io.ReadAll(stderr)

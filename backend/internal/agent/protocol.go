@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gorilla/websocket"
 
@@ -30,11 +31,12 @@ const (
 	mostInterfaces = 16
 )
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._-]{0,63}$`)
+// validName has no bound on its length, which would take megabytes to compile in every rank.
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._-]*$`)
 
 // CheckName returns an error if an agent cannot have that name.
 func CheckName(name string) error {
-	if !validName.MatchString(name) {
+	if !validName.MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return errors.New("an agent's name has up to 64 letters, digits, dots, dashes and underscores, and begins with a letter or a digit")
 	}
 	return nil

@@ -50,7 +50,7 @@ func (r *Rendezvous) lead(ctx context.Context, environment []string) (status int
 	if err != nil {
 		return 0, err
 	}
-	owner := exec.Command(self, os.Args[1:]...) //nolint:noctx // it must outlive a signal
+	owner := exec.Command(self, os.Args[1:]...) // it must outlive a signal
 	owner.Env = slices.Concat(environment, []string{fmt.Sprintf("%s=%d %s", ownerVariable, os.Getpid(), r.job)})
 	owner.Stdin, owner.Stdout, owner.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := startApart(owner); err != nil {

@@ -51,7 +51,6 @@ func Run(ticket control.Ticket) error {
 	if w.Job, err = member.FetchJob(); err != nil {
 		return err
 	}
-	mem.ShedCode()
 	w.engines.Store(new([]*p2p.Engine))
 	runtime.GOMAXPROCS(max(1, w.Job.Spec.Threads) + 1) // one more than compute, for heartbeats
 	go func() {
@@ -128,6 +127,8 @@ func (w *worker) work() (err error) {
 	if err := w.publish(shared.Event{Planned: describe(plan, env, gatherPlaces(&env, pinned))}); err != nil {
 		return err
 	}
+	debug.FreeOSMemory()
+	mem.ShedCode()
 	w.startProfile() // only now, or the calibration would fill the traffic map of a short run
 	return w.runRounds(&env, request, plan)
 }

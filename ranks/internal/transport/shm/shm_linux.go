@@ -20,7 +20,9 @@ const Supported = true
 
 const (
 	// hostBudget bounds the data of all rings on a host, until they reach their smallest size.
-	hostBudget   = 256 << 20
+	hostBudget = 256 << 20
+	// inboxBudget does the same for the rings of one rank.
+	inboxBudget  = 4 << 20
 	smallestRing = 16 << 10
 	largestRing  = 512 << 10
 	largestFrame = 32 << 10
@@ -51,7 +53,7 @@ func Join(config transport.Config) (*Transport, error) {
 			t.near = append(t.near, rank)
 		}
 	}
-	share, page := hostBudget/(len(t.near)*len(t.near)), os.Getpagesize()
+	share, page := min(hostBudget/len(t.near), inboxBudget)/len(t.near), os.Getpagesize()
 	t.ringData = min(1<<(bits.Len(uint(max(share, smallestRing)))-1), largestRing)
 	t.ringSize = (ringHeadSize + t.ringData + page - 1) / page * page
 
