@@ -123,7 +123,11 @@ func TestMpirun(t *testing.T) {
 				r := startLongRun(u, "auto")
 				signal(t, r.Ranks[victim].PID, syscall.SIGKILL)
 				killed := time.Now()
-				r.expectReport(anyFailure, shared.Aborted, r.named(victim))
+				want := r.named(victim)
+				if name == "MPICH" { // it may kill the other too soon for their order to show
+					want = strings.TrimPrefix(want, "flopdeck: ")
+				}
+				r.expectReport(anyFailure, shared.Aborted, want)
 				t.Logf("the run ended %s after the kill", r.result("show "+r.ID).Ended.Sub(killed))
 			})
 		}

@@ -1,11 +1,16 @@
 package launch
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/flopdeck/flopdeck/ranks"
 )
@@ -79,7 +84,33 @@ func (s *Session) Run(ctx context.Context, job ranks.Job, observe func(ranks.Rep
 		s.collect(context.WithoutCancel(ctx))
 	}
 	s.finishSensing(ctx, err == nil)
+	if s.fault != nil && s.fault.weight >= vanished && s.Route.Start == nil && errors.Is(err, s.fault.error) {
+		return cmp.Or(s.deaths(), err)
+	}
 	return err
+}
+
+// deaths names the ranks of a launcher that has answered one death by killing more. It returns nil if only one has died.
+// The embedded server knows the order in which their connections closed.
+func (s *Session) deaths() error {
+	dead := slices.DeleteFunc(slices.Clone(s.ranks), func(r rank) bool { return !r.dead })
+	if len(dead) < 2 || s.bus == nil {
+		return nil
+	}
+	closed, stopped := &server.Connz{}, map[string]time.Time{}
+	if list, err := s.bus.Connz(&server.ConnzOptions{State: server.ConnClosed, Limit: 4 * len(s.ranks)}); err == nil {
+		closed = list
+	}
+	for _, c := range closed.Conns {
+		stopped[c.Name] = *c.Stop
+	}
+	stop := func(r rank) time.Time { return stopped["flopdeck rank "+strconv.Itoa(r.number)] }
+	slices.SortStableFunc(dead, func(a, b rank) int { return stop(a).Compare(stop(b)) })
+	lines := []string{dead[0].errorf("died: its connection was the first to close").Error()}
+	for _, r := range dead[1:] {
+		lines = append(lines, "  "+r.errorf("died too").Error())
+	}
+	return errors.New(abridge(lines))
 }
 
 // collect takes what the living ranks have recorded since their last heartbeat, and their profiles.

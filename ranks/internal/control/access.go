@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	neturl "net/url"
+	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -59,7 +60,7 @@ const (
 
 // connect logs in with access or, if that is nil, as the run's own user. It never reconnects:
 // NATS would lose messages meanwhile, and say that it had sent them.
-func connect(url string, secret Secret, access *Access, timeout time.Duration) (*nats.Conn, error) {
+func connect(url string, secret Secret, access *Access, timeout time.Duration, more ...nats.Option) (*nats.Conn, error) {
 	options := []nats.Option{nats.UserInfo(secret.Credentials())}
 	if access != nil {
 		var err error
@@ -68,7 +69,7 @@ func connect(url string, secret Secret, access *Access, timeout time.Duration) (
 		}
 	}
 	quiet := nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}) // LastError has it
-	conn, err := nats.Connect(url, append(options, nats.Name("flopdeck"), nats.NoReconnect(), nats.Timeout(timeout), quiet)...)
+	conn, err := nats.Connect(url, slices.Concat(options, []nats.Option{nats.Name("flopdeck"), nats.NoReconnect(), nats.Timeout(timeout), quiet}, more)...)
 	if _, quotes := errors.AsType[*neturl.Error](err); quotes { // the URL, with its password
 		err = errors.New("the URL must look like nats://USER:PASSWORD@HOST:PORT, with signs in a password escaped, such as %2F for /")
 	}

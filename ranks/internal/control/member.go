@@ -21,7 +21,7 @@ type Member struct {
 func Join(t Ticket) (*Member, error) {
 	m := &Member{Ticket: t, LastCall: make(chan struct{}, 1), jobs: make(chan *Job, 1), exchanged: make(chan [][]byte, 1)}
 	m.external = t.Access != nil
-	conn, err := connect(t.URL, t.Secret, t.Access, patience)
+	conn, err := connect(t.URL, t.Secret, t.Access, patience, nats.Name(fmt.Sprint("flopdeck rank ", t.Rank)))
 	if err == nil {
 		err = m.attach(newWire(conn, t.Secret), toRanks, t.Rank, m.take)
 	}
