@@ -108,6 +108,7 @@ func deadlock(all []rank) error {
 
 func (r *rank) waiting() string {
 	const most = 8
+	call, _, _ := strings.Cut(r.lastCall, " ") // without its peer
 	var peers []string
 	for _, peer := range r.wait.peers[:min(most, len(r.wait.peers))] {
 		peers = append(peers, strconv.Itoa(peer))
@@ -116,11 +117,11 @@ func (r *rank) waiting() string {
 	case r.done:
 		return r.String() + " has finished"
 	case slices.Contains(r.wait.peers, -1):
-		return fmt.Sprintf("%s waits in %s for any rank", r, r.lastCall)
+		return fmt.Sprintf("%s waits in %s for any rank", r, call)
 	case len(peers) == 1:
-		return fmt.Sprintf("%s waits in %s for rank %s", r, r.lastCall, peers[0])
+		return fmt.Sprintf("%s waits in %s for rank %s", r, call, peers[0])
 	case more > 0:
 		peers = append(peers, fmt.Sprintf("and %d more", more))
 	}
-	return fmt.Sprintf("%s waits in %s for ranks %s", r, r.lastCall, strings.Join(peers, ", "))
+	return fmt.Sprintf("%s waits in %s for ranks %s", r, call, strings.Join(peers, ", "))
 }

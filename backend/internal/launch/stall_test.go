@@ -14,6 +14,7 @@ func sleepers() []rank {
 	}
 	all[0].wait.peers, all[0].wait.sent[2], all[0].wait.received[2] = []int{2}, 7, 3
 	all[2].wait.peers, all[2].wait.sent[0], all[2].wait.received[0] = []int{0, 1}, 3, 7
+	all[0].lastCall += " with rank 2"
 	return all
 }
 
@@ -27,7 +28,7 @@ func TestDiagnose(t *testing.T) {
   rank 2 (host c, process ID 102) waits in MPI_Recv for ranks 0, 1
   rank 1 (host b, process ID 101) has finished`},
 		"cut link": {func(all []rank) { all[2].wait.sent[0]++ }, "the link from host c to host a is cut: rank 0 (host a, process ID 100), " +
-			"last seen after MPI_Recv, has waited 9s for a message that rank 2 (host c, process ID 102) has sent"},
+			"last seen after MPI_Recv with rank 2, has waited 9s for a message that rank 2 (host c, process ID 102) has sent"},
 		"one rank computes":         {func(all []rank) { all[1].wait = wait{} }, ""},
 		"a heartbeat is late":       {func(all []rank) { all[1].silence = overdue + 1 }, ""},
 		"a slow message":            {func(all []rank) { all[2].wait.sent[0]++; all[2].wait.lasted = cutSleep - 1 }, ""},
