@@ -27,6 +27,8 @@ type Event struct {
 	Section  *Section  `json:"section,omitempty"`
 	Profile  *Profile  `json:"profile,omitempty"`
 	Ended    *Ending   `json:"ended,omitempty"`
+	// Traced says that the trace has been stored.
+	Traced *TraceSummary `json:"traced,omitempty"`
 	// Sensed replaces the record of the sensors.
 	Sensed *Sensors `json:"sensed,omitempty"`
 	// Entered replaces the owner's entries in System Information.
@@ -128,6 +130,8 @@ func (r *Result) Apply(e Event) {
 		} else {
 			r.Profiles = slices.Insert(r.Profiles, i, *e.Profile)
 		}
+	case e.Traced != nil:
+		r.Trace = e.Traced
 	case e.Ended != nil:
 		r.Status, r.Error, r.Ended, r.Progress = e.Ended.Status, e.Ended.Error, e.Time, Progress{}
 	case e.Entered != nil:

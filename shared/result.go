@@ -61,6 +61,8 @@ type Result struct {
 	PerWatt []Figure `json:"perWatt,omitempty"`
 	// Profiles holds the latest profile of each rank that has sent one, by rising rank.
 	Profiles []Profile `json:"profiles,omitempty"`
+	// Trace is set once the run's trace is in the store.
+	Trace *TraceSummary `json:"trace,omitempty"`
 }
 
 // Plan is what the ranks settle before the first section runs.

@@ -21,8 +21,11 @@ type Spec struct {
 	// Watts is the power of the whole system, as its user gave it. It takes the place of any sensor.
 	Watts float64 `json:"watts,omitempty"`
 	// Profile asks for every communicator call to be recorded.
-	Profile bool   `json:"profile,omitempty"`
-	Preset  string `json:"preset,omitempty"`
+	Profile bool `json:"profile,omitempty"`
+	// Trace asks for every call, message and phase to be recorded with its time, into TraceBuffer MiB on each rank.
+	Trace       bool   `json:"trace,omitempty"`
+	TraceBuffer int    `json:"traceBuffer,omitempty"`
+	Preset      string `json:"preset,omitempty"`
 	// Options holds the suite's own settings as typed, by Option.Name.
 	Options map[string]string `json:"options,omitempty"`
 	// HPL is the content of an HPL.dat or hpccinf.txt. It takes the place of a preset.
