@@ -36,6 +36,9 @@ func VisitedBoard() string {
 	return ""
 }
 
+// HasOwnersToken reports whether the owner's link was opened in this browser. The server may yet refuse its token.
+func HasOwnersToken() bool { return stored("localStorage", tokenKey) != "" }
+
 func token() string {
 	if token := addressToken(); token != "" && app.Window().URL().Path == BoardPath {
 		return token

@@ -21,6 +21,7 @@ func layoutFrom(home string, content ...app.UI) app.UI {
 	return app.Div().Body(
 		app.Header().Class("masthead").Body(
 			app.A().Class("brand").Href("%s", home).Body(app.Img().Src("/web/icon.svg").Alt("Home"), app.Span().Text("flopdeck")),
+			navigation(),
 		),
 		app.Main().Body(content...),
 	)
