@@ -33,8 +33,11 @@ var catalog = [Operations]struct {
 	algorithms []algorithm
 }{
 	Barrier: {"barrier", []algorithm{{"dissemination", barrierDissemination}, {twoLevel, barrierTwoLevel}}},
-	Bcast:   {"bcast", []algorithm{{"binomial", bcastBinomial}, {"scatter-allgather", bcastScatterAllgather}, {twoLevel, bcastTwoLevel}}},
-	Reduce:  {"reduce", []algorithm{{"binomial", reduceBinomial}, {"scatter-gather", reduceScatterGather}, {twoLevel, reduceTwoLevel}}},
+	Bcast: {"bcast", []algorithm{
+		{"binomial", bcastBinomial}, {"scatter-allgather", bcastScatterAllgather}, {"ring", bcastRing}, {"linear", bcastLinear},
+		{twoLevel, bcastTwoLevel},
+	}},
+	Reduce: {"reduce", []algorithm{{"binomial", reduceBinomial}, {"scatter-gather", reduceScatterGather}, {twoLevel, reduceTwoLevel}}},
 	Allreduce: {"allreduce", []algorithm{
 		{"recursive-doubling", allreduceRecursiveDoubling}, {"halving-doubling", allreduceHalvingDoubling}, {"ring", allreduceRing},
 		{twoLevel, allreduceTwoLevel},
