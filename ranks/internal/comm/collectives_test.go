@@ -139,6 +139,21 @@ func TestEveryAlgorithmGivesTheSerialAnswer(t *testing.T) {
 	}
 }
 
+func TestRingBroadcastsManySegments(t *testing.T) {
+	for _, size := range []int{1, 2, 5} {
+		setup := commtest.Fastest()
+		setup.Options = p2p.Options{NoEager: true}
+		setup.Run(t, size, func(c *comm.Comm) {
+			for _, count := range []int{4096, 4097, 30_001} {
+				got, root := vector(c.Rank(), 0, count), count%size
+				if comm.Bcast(c.Using(coll.Bcast, "ring"), got, root); !slices.Equal(got, vector(root, 0, count)) {
+					t.Errorf("%d elements on %d ranks: rank %d has a wrong result", count, size, c.Rank())
+				}
+			}
+		})
+	}
+}
+
 func TestBarrierHoldsEveryRank(t *testing.T) {
 	for size, hosts := range map[int][]int{2: nil, 3: nil, 8: nil, 13: nil, 9: {0, 1, 1, 2}} {
 		setup := commtest.Fastest()
