@@ -23,6 +23,8 @@ var pins = map[string][]pin{
 	"dgemm":        {{"n", "DGEMM_N", true}},
 	"stream":       {{"n", "STREAM_VectorSize", true}},
 	"ptrans":       {{"n", "PTRANS_n", true}},
+	"ladder":       {{"n", "Ladder_N", true}},
+	"imbalance":    {{"n", "Imbalance_N", true}},
 	"fft":          {{"n", "FFT_N", true}},
 	"randomaccess": {{"n", "RandomAccess_N", true}, {"global-n", "MPIRandomAccess_N", false}},
 	"gemm":         {{"m", "Gemm_m", true}, {"n", "Gemm_n", true}, {"k", "Gemm_k", true}, {"nb", "Gemm_nb", false}, {"r", "Gemm_GridRows", false}},
