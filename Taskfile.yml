@@ -19,7 +19,7 @@ tasks:
     cmds:
       - >-
         go test -race ./backend/internal/runner ./backend/internal/server ./backend/internal/site ./backend/internal/store ./backend/internal/wasm
-        ./ranks/internal/comm/... ./ranks/internal/profile/... ./ranks/internal/transport/...
+        ./ranks/internal/comm/... ./ranks/internal/profile/... ./ranks/internal/tracer ./ranks/internal/transport/...
       - go test -race -run 'Thread|Crew' ./ranks/internal/team ./ranks/internal/blas ./ranks/internal/lu ./ranks/internal/suites
 
   arm64:

@@ -97,7 +97,8 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 		{"GET /agents", "", callers, 200},
 		{"GET /runs/{id}", "", callers, 200},
 		{"GET /api/runs/{id}", "", callers, 200},
-		{"GET /api/runs/{id}/live", "", callers, 400}, // let in, but it is no websocket
+		{"GET /api/runs/{id}/live", "", callers, 400},  // let in, but it is no websocket
+		{"GET /api/runs/{id}/trace", "", callers, 404}, // let in, but this run has none
 		{"POST /api/uploads", export, upload, 201},
 		{"GET /api/runs", "", board, 200},
 		{"GET /api/list", "", board, 200},

@@ -70,6 +70,9 @@ func Check(spec shared.Spec) (shared.Spec, error) {
 	case spec.HPL != nil && spec.Preset != "":
 		return spec, errors.New("an input file gives the sizes, so --preset cannot go with it")
 	}
+	if err := checkTrace(spec); err != nil {
+		return spec, err
+	}
 	trial := spec
 	var err error
 	if trial.Transport, err = resolveTransports(spec.Transport, allTransports, []int{1}); err == nil {

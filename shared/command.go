@@ -46,6 +46,12 @@ func (s Spec) Command() string {
 	if s.Profile {
 		words = append(words, "--profile")
 	}
+	if s.Trace {
+		words = append(words, "--trace")
+	}
+	if s.TraceEvents > 0 {
+		words = append(words, "--trace-events", strconv.Itoa(s.TraceEvents))
+	}
 	return strings.Join(words, " ")
 }
 

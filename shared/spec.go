@@ -22,9 +22,9 @@ type Spec struct {
 	Watts float64 `json:"watts,omitempty"`
 	// Profile asks for every communicator call to be recorded.
 	Profile bool `json:"profile,omitempty"`
-	// Trace asks for every call, message and phase to be recorded with its time, into TraceBuffer MiB on each rank.
+	// Trace asks for every call, message and phase to be recorded with its time, into a buffer of TraceEvents on each rank.
 	Trace       bool   `json:"trace,omitempty"`
-	TraceBuffer int    `json:"traceBuffer,omitempty"`
+	TraceEvents int    `json:"traceEvents,omitempty"`
 	Preset      string `json:"preset,omitempty"`
 	// Options holds the suite's own settings as typed, by Option.Name.
 	Options map[string]string `json:"options,omitempty"`

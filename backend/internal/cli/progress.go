@@ -102,6 +102,7 @@ func (v *progressView) close() {
 
 // conclude follows the report with the figures that most people came for.
 func (v *progressView) conclude(r *shared.Result) {
+	printTraceGaps(v.out, r)
 	headlines := slices.Concat(r.Summary().Headlines, r.PerWatt)
 	if len(headlines) == 0 {
 		printJudgement(v.out, r)

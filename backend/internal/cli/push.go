@@ -11,6 +11,7 @@ import (
 	"github.com/flopdeck/flopdeck/backend/internal/push"
 	"github.com/flopdeck/flopdeck/backend/internal/redact"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 const longestTokenFile = 4 << 10
@@ -75,7 +76,15 @@ func (f pushFlags) send(cmd *cobra.Command, s *store.Store, id string, to push.T
 	if run.Label, err = run.Label.Tidy(); err != nil {
 		return usage(err)
 	}
-	link, err := push.Send(cmd.Context(), to, run)
+	trace, err := s.PackedTrace(cmd.Context(), id)
+	if err != nil && !errors.Is(err, store.ErrNoTrace) {
+		return err
+	}
+	if len(trace) > push.MostTrace {
+		fmt.Fprintf(os.Stderr, "Note: The copy has no trace, as that has %s and a push carries up to %s.\n", shared.Bytes(len(trace)), shared.Bytes(push.MostTrace))
+		trace = nil
+	}
+	link, err := push.Send(cmd.Context(), to, run, trace)
 	if err != nil {
 		return err
 	}

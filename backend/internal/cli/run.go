@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -61,6 +62,7 @@ func (a *app) runCommand() *cobra.Command {
 	common.StringVar(&flags.Preset, "preset", "", "quick (under a minute; the default), standard (about ten minutes) or full (80% of memory)")
 	common.Float64Var(&flags.Watts, "watts", 0, "power of the whole system under load, for GFlop/s per watt (default what the sensors measure)")
 	common.BoolVar(&flags.Profile, "profile", false, "record every communicator call, as IPM does")
+	addTraceFlags(common, &flags.Spec)
 	common.StringVar(&flags.format, "format", "text", "of the report: "+report.Names())
 	common.StringVar(&flags.like, "like", "", "repeat the work of a run, given by its ID, a file or its link, and compare with it; other flags override")
 	common.BoolVar(&flags.anonymous, "anonymous", false, "leave host and user names out of the report")
@@ -116,7 +118,7 @@ func (f runFlags) spec(cmd *cobra.Command, suite string) (shared.Spec, error) {
 	spec.Suite, spec.Options = suite, map[string]string{}
 	spec.Duration = f.acceptance.duration.Seconds()
 	// In a spec, zero stands for the default.
-	for _, name := range []string{"np", "threads", "repeat"} {
+	for _, name := range []string{"np", "threads", "repeat", "trace-events"} {
 		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "0" {
 			return spec, fmt.Errorf("--%s must be at least 1", name)
 		}
@@ -191,6 +193,9 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 		if format.Name == "ipm-xml" && !spec.Profile {
 			return usage(errors.New("--format ipm-xml needs --profile"))
 		}
+		if format.Name == report.Perfetto && !spec.Trace {
+			return usage(errors.New("--format perfetto needs --trace"))
+		}
 		if err := checkHPLDat(cmd, format, spec); err != nil {
 			return usage(err)
 		}
@@ -214,7 +219,7 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 			return usage(errors.New(result.Error))
 		}
 		a.sayCauseFirst(result)
-		writeErr := format.Write(cmd.OutOrStdout(), withoutNames(result, flags.anonymous))
+		writeErr := withTrace(context.WithoutCancel(ctx), s, run.ID(), format).Write(cmd.OutOrStdout(), withoutNames(result, flags.anonymous))
 		view.conclude(result)
 		if like != nil {
 			writeErr = errors.Join(writeErr, a.compareWith(cmd, s, like, result, flags))

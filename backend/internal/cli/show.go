@@ -44,7 +44,7 @@ func (a *app) showCommand() *cobra.Command {
 				if term.IsTerminal(int(os.Stdout.Fd())) {
 					out = transform.NewWriter(out, runes.Remove(runes.Predicate(steersTerminal)))
 				}
-				err = format.Write(out, result)
+				err = withTrace(cmd.Context(), s, args[0], format).Write(out, result)
 				if errors.Is(err, report.ErrNoProfile) || errors.Is(err, report.ErrNoHPL) || errors.Is(err, report.ErrNoOriginal) {
 					return usage(err)
 				}
@@ -67,6 +67,7 @@ func printRemarks(r *shared.Result) {
 	for _, note := range r.Notes {
 		fmt.Fprintln(os.Stderr, "Note:", shared.Printable(note))
 	}
+	printTraceGaps(os.Stderr, r)
 	printJudgement(os.Stderr, r)
 }
 

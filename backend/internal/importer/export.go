@@ -48,6 +48,7 @@ func readExport(text string) (*shared.Result, error) {
 		r.Origin = &shared.Origin{Format: "flopdeck export"}
 	}
 	r.Origin.ID, r.Origin.Uploaded = r.ID, false
+	r.Trace = nil // an export holds only its summary
 	if !r.Status.Ended() {
 		r.Status, r.Progress = shared.Interrupted, shared.Progress{}
 		r.Notes = append(r.Notes, "This run was exported before it had ended.")

@@ -20,6 +20,8 @@ const (
 	overdue = 4
 	// lastWords is how long the end of a run waits for a rank that does not answer.
 	lastWords = time.Second
+	// lastTraces takes its place when the ranks have traces to send.
+	lastTraces = 20 * time.Second
 )
 
 // rank is what the owner knows of one.
@@ -81,7 +83,7 @@ func (s *Session) Run(ctx context.Context, job ranks.Job, observe func(ranks.Rep
 		return next == len(s.ranks)
 	})
 	if err != nil && s.owner.LastCall() == nil {
-		s.collect(context.WithoutCancel(ctx))
+		s.collect(context.WithoutCancel(ctx), job.Spec.Trace)
 	}
 	s.finishSensing(ctx, err == nil)
 	if s.fault != nil && s.fault.weight >= vanished && s.Route.Start == nil && errors.Is(err, s.fault.error) {
@@ -113,9 +115,13 @@ func (s *Session) deaths() error {
 	return errors.New(abridge(lines))
 }
 
-// collect takes what the living ranks have recorded since their last heartbeat, and their profiles.
-func (s *Session) collect(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, lastWords)
+// collect takes what the living ranks have recorded since their last heartbeat, and their profiles and traces.
+func (s *Session) collect(ctx context.Context, traced bool) {
+	patience := lastWords
+	if traced {
+		patience = lastTraces
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	s.watch(ctx, func() bool {
 		return !slices.ContainsFunc(s.ranks, func(r rank) bool { return r.joined && !r.flushed && !r.dead && r.silence < mostSilence/2 })

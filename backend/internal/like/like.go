@@ -121,6 +121,7 @@ func (d *draft) grant(wishes Wishes) {
 	d.Watts, d.Interface = wishes.Watts, wishes.Interface // the model's are those of another system
 	d.Duration = wishes.Duration                          // the work of a burn-in is that of one round
 	d.Profile = wishes.Profile || d.Profile && !wishes.NoProfile
+	d.Trace, d.TraceEvents = wishes.Trace, wishes.TraceEvents
 	if wishes.HPL != nil {
 		d.HPL, d.Preset = wishes.HPL, wishes.Preset
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/flopdeck/flopdeck/backend/internal/server"
+	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -25,6 +26,8 @@ const (
 	// answerTime counts from the end of the upload, which may have to wait behind those of a whole class.
 	answerTime    = time.Minute
 	longestAnswer = 4 << 10
+	// MostTrace is the bytes of a packed trace that leave an upload room for its run.
+	MostTrace = server.MaxUpload / 2
 )
 
 // RefusedError says that trying again will not help: the run, the address or the token is at fault.
@@ -32,12 +35,12 @@ type RefusedError struct{ error }
 
 func refused(format string, args ...any) error { return RefusedError{fmt.Errorf(format, args...)} }
 
-// Send uploads a run that has ended, and returns its link on that server.
-func Send(ctx context.Context, to Target, run *shared.Result) (link string, err error) {
+// Send uploads a run that has ended, with its trace unless that is nil, and returns its link on that server.
+func Send(ctx context.Context, to Target, run *shared.Result, trace store.PackedTrace) (link string, err error) {
 	if !run.Status.Ended() {
 		return "", refused("the run is still %s; push it when it has ended", run.Status)
 	}
-	body, err := encode(*run)
+	body, err := encode(*run, trace)
 	if err != nil {
 		return "", err
 	}
@@ -74,14 +77,14 @@ var client = &http.Client{
 
 // encode gives the same bytes for the same run, by which the server knows a repeated push.
 // It holds back the run's IDs, as each is the right to read it in full somewhere else.
-func encode(run shared.Result) ([]byte, error) {
+func encode(run shared.Result, trace store.PackedTrace) ([]byte, error) {
 	alias := sha256.Sum256([]byte(run.ID))
 	run.ID, run.Seq = hex.EncodeToString(alias[:16]), 0
 	if run.Origin != nil {
 		origin := *run.Origin
 		origin.ID, run.Origin = "", &origin
 	}
-	return json.Marshal(&run)
+	return json.Marshal(server.Upload{Result: &run, PackedTrace: trace})
 }
 
 var runLink = regexp.MustCompile(`^https?://[\w.:\[\]-]+/runs/\w+$`)

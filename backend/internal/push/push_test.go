@@ -47,7 +47,7 @@ func TestNeitherTheTokenNorAnIDGoesAstray(t *testing.T) {
 			t.Errorf("the run was sent as %s", body)
 		}
 		http.Redirect(w, r, elsewhere.Address+r.URL.Path, http.StatusTemporaryRedirect)
-	}), finished)
+	}), finished, nil)
 	if err == nil || !strings.Contains(err.Error(), "redirects to "+elsewhere.Address) {
 		t.Errorf("error %v", err)
 	}
@@ -75,7 +75,7 @@ func TestEveryAnswerButALinkIsAClearError(t *testing.T) {
 			}
 			w.WriteHeader(c.status)
 			_, _ = io.WriteString(w, c.body)
-		}), finished)
+		}), finished, nil)
 		if _, refused := errors.AsType[RefusedError](err); err == nil || !strings.Contains(err.Error(), c.cause) || refused != c.refused {
 			t.Errorf("%d %.40s gives %v, want %q", c.status, c.body, err, c.cause)
 		}
@@ -91,7 +91,7 @@ func TestAServerThatIsSilentOrGoneIsGivenUpOn(t *testing.T) {
 		<-r.Context().Done()
 	}))
 	for _, cause := range []string{"did not answer in time", "cannot be reached"} {
-		if _, err := Send(t.Context(), Target{silent.URL, "secret"}, finished); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := Send(t.Context(), Target{silent.URL, "secret"}, finished, nil); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("error %v, want %q", err, cause)
 		}
 		silent.Close()
@@ -104,7 +104,7 @@ func TestARunThatCannotBeTakenIsNotSent(t *testing.T) {
 		"still running": {Status: shared.Running},
 		"at most":       {Status: shared.Finished, Error: strings.Repeat("x", server.MaxUpload)},
 	} {
-		if _, err := Send(t.Context(), to, run); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := Send(t.Context(), to, run, nil); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("error %v, want %q", err, cause)
 		}
 	}

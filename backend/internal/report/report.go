@@ -26,6 +26,7 @@ var formats = []Format{
 	{"html", "html", "text/html; charset=utf-8", writeHTML},
 	{"junit", "junit.xml", "application/xml", WriteJUnit},
 	{"ipm-xml", "ipm.xml", "application/xml", writeIPMLog},
+	{Perfetto, "perfetto.json", "application/json", needTrace},
 	{"hpl.dat", "HPL.dat", "text/plain; charset=utf-8", writeHPLDat},
 	{Original, "original.txt", "text/plain; charset=utf-8", writeOriginal},
 }

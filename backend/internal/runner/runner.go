@@ -33,6 +33,7 @@ type Run struct {
 	journal *journal
 	pace    pace
 	rounds  rounds
+	traces  ranks.TraceCollector
 	watch   func(*shared.Result, shared.Event)
 }
 
@@ -111,11 +112,12 @@ func (r *Run) Execute(ctx context.Context, watch func(*shared.Result, shared.Eve
 	} else if err != nil {
 		ending = shared.Ending{Status: shared.Aborted, Error: err.Error()}
 	}
+	traceErr := r.keepTrace(context.WithoutCancel(ctx))
 	r.emit(shared.Event{Ended: &ending})
 	if err := r.journal.close(); err != nil {
 		return &r.result, fmt.Errorf("the run could not be stored: %w", err)
 	}
-	return &r.result, nil
+	return &r.result, traceErr
 }
 
 // Refused reports whether the run ended because its spec did not suit the hosts that joined.
@@ -167,6 +169,8 @@ func (r *Run) observe(report ranks.Report) {
 	switch now := time.Now(); {
 	case report.Event != nil:
 		r.record(*report.Event, now)
+	case report.Trace != nil:
+		r.traces.Add(report.Rank, report.Trace)
 	case report.Heartbeat != nil:
 		r.advance(report.Heartbeat.Section, report.Heartbeat.Done, now)
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/flopdeck/flopdeck/backend/internal/report"
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 func (s *Server) result(w http.ResponseWriter, r *http.Request) error {
@@ -31,14 +32,21 @@ func (s *Server) result(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if format.Name == report.Perfetto {
+		return s.perfetto(w, r, format, run)
+	}
 	var body bytes.Buffer
 	if err := format.Write(&body, run); err != nil {
 		return failure{http.StatusBadRequest, err}
 	}
 	w.Header().Set("Content-Type", format.MediaType)
 	if asked != "" {
-		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": "flopdeck-" + run.ID + "." + format.Extension}))
+		attach(w, format, run)
 	}
 	_, _ = body.WriteTo(w) // fails only if the client has gone
 	return nil
+}
+
+func attach(w http.ResponseWriter, format report.Format, run *shared.Result) {
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": "flopdeck-" + run.ID + "." + format.Extension}))
 }

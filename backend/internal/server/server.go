@@ -72,6 +72,7 @@ func New(ctx context.Context, config Config) *Server {
 	// Knowing a run's ID is the right to read it.
 	mux.Handle("GET /api/runs/{id}", handler(s.result))
 	mux.Handle("GET /api/runs/{id}/live", handler(s.live))
+	mux.Handle("GET /api/runs/{id}/trace", handler(s.trace))
 	mux.Handle("/api/", handler(func(http.ResponseWriter, *http.Request) error {
 		return failure{http.StatusNotFound, errors.New("the API has no such method and path")}
 	}))

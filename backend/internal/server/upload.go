@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/flopdeck/flopdeck/backend/internal/importer"
+	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -46,7 +47,11 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 	}
 	s.unpacking.Lock()
 	defer s.unpacking.Unlock()
-	file, err := readUpload(body)
+	file, packed, err := readUpload(body)
+	var traced *shared.TraceSummary
+	if err == nil {
+		traced, err = summariseUploaded(packed, file.Runs[0])
+	}
 	if err != nil {
 		return failure{http.StatusBadRequest, fmt.Errorf("the upload is refused: %w", err)}
 	}
@@ -54,6 +59,11 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	id := file.Runs[0].ID
+	if traced != nil {
+		if err := s.Store.AttachTrace(r.Context(), id, packed, traced); err != nil {
+			return err
+		}
+	}
 	w.Header().Set("Location", "/runs/"+id)
 	respond(w, http.StatusCreated, Receipt{ID: id, Link: s.address(r) + "/runs/" + id})
 	return nil
@@ -62,31 +72,32 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 var errNoExport = errors.New("it is not a run as flopdeck show --format json writes it")
 
 // readUpload takes less than the importer does, so that an upload token reaches none of the readers of other formats.
-func readUpload(body []byte) (*importer.File, error) {
+func readUpload(body []byte) (*importer.File, store.PackedTrace, error) {
 	var head struct {
-		Version int
-		ID      string
-		Status  shared.Status
-		Spec    *struct{}
+		Version     int
+		ID          string
+		Status      shared.Status
+		Spec        *struct{}
+		PackedTrace store.PackedTrace
 	}
 	if json.Unmarshal(body, &head) != nil || head.Version < 1 || head.ID == "" || head.Spec == nil {
-		return nil, errNoExport
+		return nil, nil, errNoExport
 	}
 	if !head.Status.Ended() {
-		return nil, errors.New("its run has not ended")
+		return nil, nil, errors.New("its run has not ended")
 	}
 	file, err := importer.Read("", bytes.NewReader(body))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	run := file.Runs[0]
 	if run.Origin.ID != head.ID {
-		return nil, errNoExport
+		return nil, nil, errNoExport
 	}
 	// The old ID is the right to read the run where it came from, which the readers of a board were not given.
 	run.Origin.ID, run.Origin.Uploaded = "", true
 	run.Label, err = run.Label.Tidy()
-	return file, err
+	return file, head.PackedTrace, err
 }
 
 // explainUpload is for somebody who opens an upload link in a browser.

@@ -129,7 +129,7 @@ var migrations = []string{`
 		run   TEXT NOT NULL,
 		saved INTEGER NOT NULL -- Unix nanoseconds
 	) STRICT;
-`}
+`, tracesSchema}
 
 // listedSince is the first version of the schema whose summaries and listing hold what they do now.
 const listedSince = 3

@@ -51,6 +51,7 @@ func (f *runForm) Render() app.UI {
 		&suiteFields{Suite: suite, HasInput: &f.hasInput},
 		placementFields(f.Catalog),
 		tickBox("profile", "Profile", "Record every communication call, to show where the time goes.", false),
+		tickBox("trace", "Trace", "Record when each call and message happens, for a timeline of the ranks.", false),
 		notice("bad", errorText(f.err)),
 		app.Button().Type("submit").Class("primary").Disabled(f.sending).Text("Start run"),
 	)
@@ -65,7 +66,7 @@ func (f *runForm) submit(ctx app.Context, e app.Event) {
 	form := ctx.JSSrc()
 	spec := shared.Spec{
 		Suite: f.suite().Name, Transport: chosenTransports(form), Preset: chosenPreset(form),
-		Options: changedOptions(form, f.suite()), Profile: formText(form, "profile") != "",
+		Options: changedOptions(form, f.suite()), Profile: formText(form, "profile") != "", Trace: formText(form, "trace") != "",
 		Ranks: formCount(form, "ranks"), Threads: formCount(form, "threads"), Repeat: formCount(form, "repeat"),
 		CPUs: formText(form, "cpus"), Kernel: formText(form, "kernel"), Interface: strings.TrimSpace(formText(form, "interface")),
 		Duration: 60 * float64(formCount(form, "minutes")),

@@ -84,6 +84,9 @@ func downloadMenu(r *shared.Result) app.UI {
 	if len(r.Profiles) > 0 {
 		offer("ipm-xml", "IPM XML")
 	}
+	if r.Trace != nil {
+		links = append(links, link("format=perfetto", "Trace for Perfetto"))
+	}
 	if r.FromText() && (r.Origin.File != "" || r.Origin.ID == "") { // an export without its file's name is an anonymous one, without the text
 		links = append(links, link("format=original", "Original text"))
 	}

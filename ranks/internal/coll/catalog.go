@@ -69,6 +69,9 @@ func (g *Group) Run(op Operation, size int, call Call) {
 	rules := g.Selector.rules[op][g.hosts.spread]
 	chosen := choose(rules, g.size, size)
 	g.Selector.last[op] = chosen
+	if g.Engine.Trace != nil {
+		g.Engine.Trace.Algorithm(chosen.name)
+	}
 	chosen.run(g, call)
 }
 

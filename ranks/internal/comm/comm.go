@@ -41,6 +41,7 @@ type process struct {
 func World(engine *p2p.Engine, monitor *Monitor) *Comm {
 	p := &process{engine: engine, workspace: coll.Workspace{Engine: engine}, monitor: monitor, sums: bestSums}
 	p.selector.Reset()
+	monitor.engines = append(monitor.engines, engine)
 	members := make([]int, engine.Size())
 	for i := range members {
 		members[i] = i

@@ -5,7 +5,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
 	"github.com/flopdeck/flopdeck/ranks/internal/profile"
+	"github.com/flopdeck/flopdeck/ranks/internal/tracer"
+	"github.com/flopdeck/flopdeck/shared/trace"
 )
 
 // Call is a kind of communicator call. It prints as MPI's name for it.
@@ -55,7 +58,7 @@ func (c Call) String() string { return "MPI_" + callNames[c] }
 
 const noPeer = -1
 
-// Monitor sees every call of a rank's communicators, and none of the messages inside a collective.
+// Monitor sees every call of a rank's communicators. Only a trace also has the messages inside a collective.
 // The zero Monitor is ready to use.
 type Monitor struct {
 	calls uint32
@@ -66,6 +69,10 @@ type Monitor struct {
 	call    Call
 	peer    int
 	began   time.Duration
+
+	trace      *tracer.Recorder
+	traceNames [len(callNames)]trace.Name
+	engines    []*p2p.Engine
 }
 
 // Monitor returns what sees the calls of this rank.
@@ -87,26 +94,39 @@ func (m *Monitor) enter(call Call, peer int) {
 	if m.profile != nil {
 		m.call, m.peer, m.began = call, peer, m.profile.Now()
 	}
+	if m.trace != nil {
+		m.call, m.peer = call, peer
+		m.trace.Enter(m.traceNames[call], peer)
+	}
 }
 
 func (m *Monitor) leave(bytes int) {
+	if m.trace != nil {
+		m.trace.Leave(m.peer, bytes, m.call == CallTest)
+	}
 	if m.profile != nil {
 		m.profile.Add(uint8(m.call), m.peer, bytes, m.began)
 	}
 }
 
-// Benchmark names the benchmark that this rank now enters, as a region of the profile. The empty name leaves it.
+// Benchmark names the benchmark that this rank now enters, for the profile and the trace. The empty name leaves it.
 func (c *Comm) Benchmark(name string) {
 	if c.monitor.profile != nil {
 		c.monitor.profile.Benchmark(name)
 	}
+	if c.monitor.trace != nil {
+		c.monitor.trace.Section(name)
+	}
 }
 
-// Phase names the part of a benchmark that this rank now enters, as a region of the profile.
+// Phase names the part of a benchmark that this rank now enters, for the profile and the trace.
 // The empty name is for whatever belongs to no main phase.
 func (c *Comm) Phase(name string) {
 	if c.monitor.profile != nil {
 		c.monitor.profile.Phase(name)
+	}
+	if c.monitor.trace != nil {
+		c.monitor.trace.Phase(name)
 	}
 }
 

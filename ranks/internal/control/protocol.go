@@ -8,6 +8,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/host"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
+	"github.com/flopdeck/flopdeck/ranks/internal/tracer"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -35,6 +36,7 @@ type Report struct {
 	// Event comes from rank 0 only, unless it is a profile.
 	Event     *shared.Event `json:"event,omitempty"`
 	Heartbeat *Heartbeat    `json:"heartbeat,omitempty"`
+	Trace     *tracer.Chunk `json:"trace,omitempty"`
 	Failure   string        `json:"failure,omitempty"`
 	// Done means that the rank has run every step, and waits for the owner to hang up.
 	Done bool `json:"done,omitempty"`

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/tracer"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport"
 )
 
@@ -41,6 +42,9 @@ type Options struct {
 
 // Engine is one rank's end of all point-to-point traffic over one transport.
 type Engine struct {
+	// Trace, unless it is nil, records both ends of every message.
+	Trace *tracer.Recorder
+
 	transport transport.Transport
 	rank      int
 	peers     []peer

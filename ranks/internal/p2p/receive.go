@@ -11,6 +11,9 @@ import (
 func (e *Engine) Irecv(buffer []byte, source, tag int, context uint32) *Request {
 	r := e.newRequest(buffer)
 	r.context, r.source, r.tag = context, source, tag
+	if e.Trace != nil {
+		r.posting = e.Trace.Posting()
+	}
 	if p, m := e.takeEarly(r); m != nil {
 		e.begin(r, p, m.header, m.payload)
 		e.recycle(m)

@@ -27,6 +27,7 @@ type Request struct {
 	context     uint32
 	source, tag int
 	length      int
+	posting     int64 // in a trace
 
 	// The frame that the request has to send next.
 	header  transport.Header
@@ -66,6 +67,9 @@ func (e *Engine) growRequests() *Request {
 
 // Release returns the status of a request that is done, and recycles it.
 func (e *Engine) Release(r *Request) Status {
+	if e.Trace != nil && r.dest == Any {
+		e.Trace.Received(r.source, r.tag, r.context, r.posting)
+	}
 	r.buffer, r.payload = nil, nil
 	r.next, e.idle = e.idle, r
 	return Status{Source: r.source, Tag: r.tag, Length: r.length}

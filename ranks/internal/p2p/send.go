@@ -9,6 +9,9 @@ import (
 
 // Isend starts to send a message. The buffer must not change until the request is done.
 func (e *Engine) Isend(buffer []byte, dest, tag int, context uint32) *Request {
+	if e.Trace != nil {
+		e.Trace.Sending(dest, tag, context, len(buffer))
+	}
 	r, p := e.newRequest(buffer), &e.peers[dest]
 	r.dest, r.source, r.tag, r.length = dest, Any, Any, len(buffer)
 	r.header = transport.Header{Kind: eagerFrame, Context: context, Tag: int32(tag)}

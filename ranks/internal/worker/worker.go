@@ -21,6 +21,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
 	"github.com/flopdeck/flopdeck/ranks/internal/profile"
 	"github.com/flopdeck/flopdeck/ranks/internal/suites"
+	"github.com/flopdeck/flopdeck/ranks/internal/tracer"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -36,6 +37,9 @@ type worker struct {
 	monitor comm.Monitor
 	profile atomic.Pointer[profile.Recorder]
 	sending sync.Mutex // keeps the snapshots of the profile in order
+
+	trace        atomic.Pointer[tracer.Recorder]
+	sendingTrace sync.Mutex
 }
 
 // Run works as a rank until the owner hangs up. The work may then still be running, so the process must exit.
@@ -59,6 +63,7 @@ func Run(ticket control.Ticket) error {
 			report = control.Report{Failure: err.Error()}
 		}
 		w.sendProfile(report.Done)
+		w.sendTrace()
 		_ = w.Report(report) // fails only if the owner has gone
 		w.linger()
 	}()
@@ -71,6 +76,7 @@ func Run(ticket control.Ticket) error {
 		case <-w.LastCall:
 			w.heartbeat()
 			w.sendProfile(false)
+			w.sendTrace()
 			_ = w.Report(control.Report{Flushed: true})
 		case <-w.Alive.Done():
 			return w.Ending()
@@ -129,8 +135,12 @@ func (w *worker) work() (err error) {
 	}
 	debug.FreeOSMemory()
 	mem.ShedCode()
+	w.startTrace(env.World)
 	w.startProfile() // only now, or the calibration would fill the traffic map of a short run
-	return w.runRounds(&env, request, plan)
+	if err = w.runRounds(&env, request, plan); err == nil {
+		env.World.FinishTrace()
+	}
+	return err
 }
 
 // connect opens and calibrates each transport of the run.
