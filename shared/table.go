@@ -71,6 +71,8 @@ type ChartKind string
 const (
 	Lines       ChartKind = "lines"
 	StackedBars ChartKind = "stacked-bars"
+	// Points is like Lines, but joins nothing.
+	Points ChartKind = "points"
 )
 
 // Chart says how to plot a table. X and Y are column keys; each Y is a series.
@@ -88,4 +90,25 @@ type Chart struct {
 	// Low and High name the columns between which a band is drawn, behind the first of Y.
 	Low  string `json:"low,omitempty"`
 	High string `json:"high,omitempty"`
+	// Names is the column whose texts stand beside the points of the first of Y.
+	Names string `json:"names,omitempty"`
+	// Ringed is the column that is absent unless a point is to be read with care. The legend shows its text.
+	Ringed  string   `json:"ringed,omitempty"`
+	Guides  []Guide  `json:"guides,omitempty"`
+	Markers []Marker `json:"markers,omitempty"`
+}
+
+// Guide is a line that no row of the table holds, such as a bound or a fit.
+type Guide struct {
+	Label string `json:"label"`
+	// Points are pairs of finite x and y.
+	Points [][2]float64 `json:"points"`
+	// Dashed marks a line that was not measured.
+	Dashed bool `json:"dashed,omitempty"`
+}
+
+// Marker is a named place on the x axis.
+type Marker struct {
+	Label string  `json:"label"`
+	X     float64 `json:"x"`
 }

@@ -15,6 +15,7 @@ const (
 	mostFigures  = 100_000
 	mostColumns  = 200
 	mostCharts   = 20
+	mostGuides   = 20
 	longestName  = 1000
 )
 
@@ -75,6 +76,9 @@ func validateSection(s *shared.Section) error {
 		t := &s.Tables[i]
 		if len(t.Columns) > mostColumns || len(t.Charts) > mostCharts {
 			return fmt.Errorf("the table %.40q has more than %d columns or %d charts", t.Key, mostColumns, mostCharts)
+		}
+		if slices.ContainsFunc(t.Charts, func(c shared.Chart) bool { return len(c.Guides)+len(c.Markers) > mostGuides }) {
+			return fmt.Errorf("a chart of the table %.40q has more than %d guides and markers", t.Key, mostGuides)
 		}
 		for row, c := range t.Cases {
 			if len(c.Values) != len(t.Columns) {

@@ -44,7 +44,13 @@ func (p page) plain(s *shared.Section) {
 	p.printable("%s: %s", s.Name, s.Verdict)
 	for _, f := range s.Figures {
 		number, unit := f.Score()
+		if f.Better == "" {
+			number = plainNumber(f.Value)
+		}
 		p.printable("  %-40s %14s %s", f.Label, number, unit)
+	}
+	for i := range s.Tables {
+		p.table(&s.Tables[i])
 	}
 	p.caveats("  ", *s)
 }

@@ -22,9 +22,10 @@ type plot struct {
 	many bool
 	// captions name stretches of the x axis.
 	captions []Stretch
+	tags     []tag
 }
 
-// mark is a path of one of the classes line, dots, band and bars.
+// mark is a path of one of the classes line, dots, rings, rule, band and bars.
 type mark struct {
 	path
 	class string
@@ -49,7 +50,7 @@ func Draw(t *shared.Table, c shared.Chart, tools ...app.UI) app.UI {
 	d := read(t, c)
 	var p plot
 	switch c.Kind {
-	case shared.Lines:
+	case shared.Lines, shared.Points:
 		p = lines(d)
 	case shared.StackedBars:
 		p = stackedBars(d)
@@ -68,6 +69,9 @@ func (p plot) chart(t *shared.Table, d *data, tools ...app.UI) app.UI {
 	content := []app.UI{yAxis(p.y, filled), xAxis(p.x, filled), p.draw(), probes(d, p.x)}
 	if p.captions != nil {
 		content = append(content, p.drawCaptions())
+	}
+	if p.tags != nil {
+		content = append(content, p.drawTags())
 	}
 	if !filled {
 		content = append(content, label(0.5, 0.5, "No values").Attr("text-anchor", "middle"))

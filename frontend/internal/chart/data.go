@@ -20,6 +20,8 @@ type data struct {
 	band string
 	// keys explain the marks that belong to no series.
 	keys []entry
+	// ringed says why some points have a ring, if any have.
+	ringed string
 }
 
 // series is one line, or one layer of the bars.
@@ -29,6 +31,8 @@ type series struct {
 	name   string
 	style  style
 	points []point
+	// notes has an entry for each point, in a chart that names or rings any.
+	notes []note
 }
 
 // point holds NaN where a case has nothing to plot.
@@ -61,7 +65,9 @@ func read(t *shared.Table, c shared.Chart) *data {
 				if p.spreads() {
 					d.band = band
 				}
-				s.points = append(s.points, p)
+				if s.points = append(s.points, p); c.Names != "" || c.Ringed != "" {
+					s.notes = append(s.notes, d.noteOn(t, t.Cases[i], p, n == 0))
+				}
 			}
 			d.series = append(d.series, s)
 		}
@@ -78,7 +84,7 @@ func (p point) spreads() bool { return p.shows() && finite(p.low) && finite(p.hi
 // positions returns the x of each case.
 func (d *data) positions(t *shared.Table) []float64 {
 	isText := func(c shared.Case) bool { v := t.Value(c, d.X); return !v.IsNumber() && !v.IsZero() }
-	if d.Kind == shared.Lines && !slices.ContainsFunc(t.Cases, isText) {
+	if d.Kind != shared.StackedBars && !slices.ContainsFunc(t.Cases, isText) {
 		return numbers(t, d.X, d.LogX)
 	}
 	xs, slotOf := make([]float64, len(t.Cases)), map[string]int{}

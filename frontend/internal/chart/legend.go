@@ -23,6 +23,10 @@ func entries(d *data) (all []entry) {
 		for _, s := range d.series {
 			all = append(all, entry{mark{path{}.box(0.25, 0.75, 0, 1), "bars", s.style}, s.name})
 		}
+	case d.Kind == shared.Points:
+		for _, s := range d.series {
+			all = append(all, entry{mark{path{}.dot(0.5, 0.5), "dots", s.style}, s.name})
+		}
 	default:
 		for _, s := range d.series {
 			all = append(all, entry{mark{path{}.to('M', 0, 0.5).to('L', 1, 0.5), "line", s.style}, s.name})

@@ -1,6 +1,10 @@
 package chart
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
 
 // mostDots is the number of points beyond which their dots would hide the line.
 const mostDots = 40
@@ -9,7 +13,7 @@ func lines(d *data) plot { return linesOver(d, nil) }
 
 // linesOver draws over a given x axis, or over one that fits if that is nil.
 func linesOver(d *data, x scale) plot {
-	var xs, ys []float64
+	xs, ys := d.guided()
 	for _, s := range d.series {
 		for _, p := range s.points {
 			if p.shows() {
@@ -29,9 +33,13 @@ func linesOver(d *data, x scale) plot {
 			bands = append(bands, mark{p.band(s.points), "band", s.style})
 		}
 		line, dots := p.line(s.points)
+		if d.Kind == shared.Points {
+			line = nil
+		}
 		strokes = append(strokes, mark{line, "line", s.style}, mark{dots, "dots", s.style})
 	}
-	p.marks, p.many = slices.Concat(bands, strokes), len(d.series) > Hues
+	behind := p.annotate(d)
+	p.marks, p.many = slices.Concat(bands, behind, strokes), len(d.series) > Hues
 	return p
 }
 
@@ -43,7 +51,7 @@ func (p plot) line(points []point) (line, dots path) {
 			x, y := p.x.share(at.x), p.y.share(at.y)
 			line = line.to('L', x, y)
 			if len(points) <= mostDots || len(run) == 1 {
-				dots = dots.to('M', x, y).to('L', x, y) // the round caps of an empty segment
+				dots = dots.dot(x, y)
 			}
 		}
 	}

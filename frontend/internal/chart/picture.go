@@ -58,6 +58,7 @@ func (p plot) picture(title string, d *data) string {
 		pic.mark(pic.plot, m, p.many)
 	}
 	pic.captions(p)
+	pic.tags(p)
 	pic.axisTitles(axisTitle(d.x), axisUnit(d.y))
 	pic.legend(entries(d))
 	return pic.file(title)
@@ -123,6 +124,10 @@ func (p *picture) mark(in frame, m mark, thin bool) {
 		p.path(in, m.path, fmt.Sprintf(stroke, colour, line, dashPatterns[m.style.dash]))
 	case "dots":
 		p.path(in, m.path, fmt.Sprintf(stroke, colour, dot, "none"))
+	case "rings":
+		p.path(in, m.path, fmt.Sprintf(stroke, colour, 17.0, "none")+` opacity="0.35"`)
+	case "rule":
+		p.path(in, m.path, fmt.Sprintf(stroke, colour, 1.0, "3 4"))
 	case "band":
 		p.path(in, m.path, fmt.Sprintf(`fill="%s" opacity="%g"`, colour, band))
 	default:

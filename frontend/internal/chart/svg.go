@@ -32,6 +32,9 @@ func (p path) to(command byte, x, y float64) path {
 	return strconv.AppendFloat(append(p, ' '), side*(1-y), 'f', 1, 64)
 }
 
+// dot appends an empty segment, whose round caps make a dot.
+func (p path) dot(x, y float64) path { return p.to('M', x, y).to('L', x, y) }
+
 func (p path) element(class string, s style) app.UI {
 	return svg("path").Class(class, s.class()).Attr("d", string(p))
 }

@@ -109,6 +109,9 @@ func (e *Env) SetReal(key string, x float64) { e.Set(key, shared.Real(x)) }
 // SetInt is [Env.Set] for a whole number.
 func (e *Env) SetInt(key string, n int) { e.Set(key, shared.Int(n)) }
 
+// Plot gives a declared table the charts that depend on what was measured.
+func (e *Env) Plot(table string, charts ...shared.Chart) { e.section.Table(table).Charts = charts }
+
 // Judge records the outcome of a check. The worst one is the verdict of the section and its scores.
 func (e *Env) Judge(v shared.Verdict) { e.section.Verdict = e.section.Verdict.And(v) }
 

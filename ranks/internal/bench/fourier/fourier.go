@@ -44,6 +44,13 @@ func LocalSteps(m bench.Machine, n int, threshold float64) []bench.Step {
 	}.Steps(m)
 }
 
+// Measure transforms n points on each of some ranks at once. It returns this rank's GFlop/s, and whether its transform is right.
+func Measure(e *bench.Env, together *comm.Comm, n int) (gflops float64, passed bool) {
+	defer e.Arena.Release()
+	got := measure(e, together, n, 0, n, func() transform { return fft.NewPlan(e.Arena, e.Kernels, e.Team, n).Forward })
+	return got.gflops(n), got.passes(n, bench.Threshold)
+}
+
 // transform works on x in place, and may overwrite the other vector.
 type transform func(x, spare []complex128)
 
