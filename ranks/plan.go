@@ -73,8 +73,14 @@ func Check(spec shared.Spec) (shared.Spec, error) {
 	if err := checkTrace(spec); err != nil {
 		return spec, err
 	}
+	link, err := shared.ParseLink(spec.Link)
+	if err != nil {
+		return spec, err
+	}
+	if spec.Link = strings.Join(strings.Fields(spec.Link), ""); link.IsZero() {
+		spec.Link = ""
+	}
 	trial := spec
-	var err error
 	if trial.Transport, err = resolveTransports(spec.Transport, allTransports, []int{1}); err == nil {
 		_, err = suites.Check(trial)
 	}

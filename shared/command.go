@@ -19,6 +19,9 @@ func (s Spec) Command() string {
 	if s.Transport != "" {
 		words = append(words, "--transport", shellWord(s.Transport))
 	}
+	if s.Link != "" {
+		words = append(words, "--link", shellWord(s.Link))
+	}
 	if s.Interface != "" {
 		words = append(words, "--iface", shellWord(s.Interface))
 	}
@@ -57,7 +60,7 @@ func (s Spec) Command() string {
 
 func shellWord(text string) string {
 	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" ,.:=^_+-", r)
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" ,.:=^_+-/", r)
 	}
 	switch text = Printable(text); {
 	case strings.ContainsFunc(text, special):

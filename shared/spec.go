@@ -16,6 +16,8 @@ type Spec struct {
 	Duration float64 `json:"duration,omitempty"`
 	// Transport is one name or, for a suite that compares them, several with commas between.
 	Transport string `json:"transport"`
+	// Link is a slower network to emulate, as typed. [ParseLink] reads it.
+	Link string `json:"link,omitempty"`
 	// Interface picks the network between hosts: names of interfaces or subnets, with commas between.
 	Interface string `json:"interface,omitempty"`
 	// Watts is the power of the whole system, as its user gave it. It takes the place of any sensor.

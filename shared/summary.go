@@ -37,6 +37,8 @@ type Summary struct {
 	Threads int    `json:"threads,omitempty"`
 	// Cores is the number that the ranks occupied. Where that is not known, each thread counts as one.
 	Cores int `json:"cores,omitempty"`
+	// Link is set if one was emulated. The run is then not ranked.
+	Link string `json:"link,omitempty"`
 	// Kernel is set if one was forced.
 	Kernel string `json:"kernel,omitempty"`
 
@@ -78,7 +80,7 @@ func (r *Result) Summary() Summary {
 		Label:  r.Label.clipped(),
 		System: clip(cmp.Or(r.System.Entered["name"], r.statement("System Name"))),
 		CPU:    clip(cmp.Or(r.System.Entered["processor"], r.System.CPU, r.statement("Processor Type"))),
-		Cores:  cores, Threads: r.Spec.Threads, Kernel: clip(r.Spec.Kernel),
+		Cores:  cores, Threads: r.Spec.Threads, Kernel: clip(r.Spec.Kernel), Link: clip(r.Spec.Link),
 		Uploaded: r.Uploaded(), Undated: r.FromText() && r.Started.IsZero() || r.Created.IsZero(),
 	}
 	if r.Elsewhere() {

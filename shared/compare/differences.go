@@ -62,6 +62,7 @@ func (b *builder) compareParameters() {
 		}
 		return s.Spec.Transport
 	})
+	b.parameter("Emulated link", true, func(s *side) string { return cmp.Or(s.Spec.EmulatedLink().String(), s.Spec.Link, shared.NoLink) })
 	b.parameter("Profiled", true, func(s *side) string { return strconv.FormatBool(s.Spec.Profile || s.Spec.Suite == "ipm") })
 	b.parameter("Profiled program", true, (*side).program)
 	b.parameter("Preset", false, func(s *side) string { return cmp.Or(s.Spec.Preset, "none") })

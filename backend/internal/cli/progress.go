@@ -49,6 +49,9 @@ func (v *progressView) update(r *shared.Result, e shared.Event) {
 		if len(r.Nodes) > 1 {
 			v.printf(" on %d hosts", len(r.Nodes))
 		}
+		if r.Spec.Link != "" {
+			v.printf(" on an emulated link (%s)", r.Spec.EmulatedLink())
+		}
 		v.printf(" over %s with the %s kernels.\nExpect about %s", r.Runtime.Transport, r.Runtime.Kernel, shared.Duration(max(1, r.Length())))
 		if r.Bytes > 0 {
 			v.printf(", and %s of data (up to %s a rank)", shared.Bytes(r.Bytes), shared.Bytes(r.BytesPerRank))

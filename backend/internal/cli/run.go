@@ -56,6 +56,7 @@ func (a *app) runCommand() *cobra.Command {
 	common.StringVar(&flags.Kernel, "kernel", shared.Auto, "instruction set of the kernels; on this CPU: "+strings.Join(catalog.Kernels, ", "))
 	common.IntVar(&flags.Repeat, "repeat", 1, "run each section this many times, up to 100, and report the median, the best and the spread")
 	common.StringVar(&flags.Transport, "transport", shared.Auto, "what carries the messages: "+strings.Join(catalog.Transports, ", ")+"; imb and bandwidth take several, such as shm,tcp")
+	common.StringVar(&flags.Link, "link", "", "slow the messages to those of an emulated network, such as latency=50us,bandwidth=1Gbit/s")
 	common.StringVar(&flags.Interface, "iface", "", "network between the hosts: an interface's name or a subnet, or several with commas between (default the one that reaches NATS)")
 	flags.route.add(common)
 	flags.acceptance.add(common)

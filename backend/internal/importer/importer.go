@@ -101,6 +101,7 @@ func readReports(text string, now time.Time) (runs []*shared.Result, err error) 
 		run, taken := source.ReadRun(*format, lines[end:i], lines[i:], func(line string) bool { return formatAt(line) != nil })
 		if len(run.Sections)+len(run.Profiles) > 0 {
 			source.Complete(run, now)
+			run.Spec.Link = emulatedLink(lines[i : i+taken])
 			runs = append(runs, run)
 		} else if empty == nil {
 			empty = fmt.Errorf("what begins like %s at line %d holds no figures", format.Name, lines[i].Number)

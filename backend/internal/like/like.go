@@ -118,6 +118,7 @@ func (d *draft) grant(wishes Wishes) {
 	}
 	d.Threads, d.Repeat, d.CPUs = cmp.Or(wishes.Threads, d.Threads), cmp.Or(wishes.Repeat, d.Repeat), cmp.Or(wishes.CPUs, d.CPUs)
 	d.Kernel, d.Transport, d.Preset = cmp.Or(wishes.Kernel, d.Kernel), cmp.Or(wishes.Transport, d.Transport), cmp.Or(wishes.Preset, d.Preset)
+	d.Link = cmp.Or(wishes.Link, d.Link)
 	d.Watts, d.Interface = wishes.Watts, wishes.Interface // the model's are those of another system
 	d.Duration = wishes.Duration                          // the work of a burn-in is that of one round
 	d.Profile = wishes.Profile || d.Profile && !wishes.NoProfile

@@ -37,8 +37,12 @@ func listCells(r *shared.Summary, timeLayout string) []string {
 		number, unit := shown.Score()
 		headline = strings.TrimSpace(shown.Label + " " + number + " " + unit)
 	}
+	transport := r.Transport
+	if r.Link != "" {
+		transport += "(emulated)"
+	}
 	return []string{
-		r.ID, created, r.Machine(), r.Suite, countCell(r.Ranks), r.Transport, string(r.Status), cmp.Or(string(r.Verdict), "none"), headline,
+		r.ID, created, r.Machine(), r.Suite, countCell(r.Ranks), transport, string(r.Status), cmp.Or(string(r.Verdict), "none"), headline,
 	}
 }
 

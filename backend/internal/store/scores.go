@@ -14,11 +14,11 @@ import (
 var transportInKey = regexp.MustCompile(`_(?:` + regexp.QuoteMeta(shared.Hybrid) + `|` + shared.SharedMemory + `|` + shared.TCP + `|` + shared.NATS + `)(_|$)`)
 
 // scores returns the headlines by which a run is ranked, by key. The best of its transports also stands
-// under the key without a transport, which is that of imported runs.
+// under the key without a transport, which is that of imported runs. A run under an emulated link has none.
 func scores(s *shared.Summary) map[string]shared.Figure {
 	all := map[string]shared.Figure{}
 	for _, f := range s.Headlines {
-		if !isScore(f) {
+		if !isScore(f) || s.Link != "" {
 			continue
 		}
 		for _, key := range []string{f.Key, transportInKey.ReplaceAllString(f.Key, "$1")} {

@@ -48,6 +48,8 @@ func (f *runForm) Render() app.UI {
 			field("Ranks", "Processes. By default they fill "+shared.Count(ranks, "core")+".", countInput("ranks", "automatic")),
 			transportField(suite, f.Catalog.Transports),
 		),
+		field("Emulated link", "Slows the messages on purpose, as in latency=50us,bandwidth=1Gbit/s. Such a run is not ranked.",
+			app.Input().Type("text").Name("link").Placeholder("none")),
 		&suiteFields{Suite: suite, HasInput: &f.hasInput},
 		placementFields(f.Catalog),
 		tickBox("profile", "Profile", "Record every communication call, to show where the time goes.", false),
@@ -69,7 +71,7 @@ func (f *runForm) submit(ctx app.Context, e app.Event) {
 		Options: changedOptions(form, f.suite()), Profile: formText(form, "profile") != "", Trace: formText(form, "trace") != "",
 		Ranks: formCount(form, "ranks"), Threads: formCount(form, "threads"), Repeat: formCount(form, "repeat"),
 		CPUs: formText(form, "cpus"), Kernel: formText(form, "kernel"), Interface: strings.TrimSpace(formText(form, "interface")),
-		Duration: 60 * float64(formCount(form, "minutes")),
+		Duration: 60 * float64(formCount(form, "minutes")), Link: formText(form, "link"),
 	}
 	agents, _ := f.machines.chosen(f.Catalog.Ranks)
 	f.sending, f.err = true, nil

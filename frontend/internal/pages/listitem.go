@@ -78,7 +78,11 @@ func (item *runItem) facts() string {
 			came += " from " + cmp.Or(run.File, run.Imported)
 		}
 	}
-	return dotted(suite, host, hosts, settings(run.Preset, run.Ranks, run.Transport), run.CPU, dated, came)
+	var emulated string
+	if run.Link != "" {
+		emulated = shared.Emulated + " " + run.Link
+	}
+	return dotted(suite, host, hosts, settings(run.Preset, run.Ranks, run.Transport), emulated, run.CPU, dated, came)
 }
 
 func listedFigure(f shared.Figure) app.UI {

@@ -18,11 +18,14 @@ type Machine struct {
 	Rates
 	// Others holds the rates over the further transports of a run that compares several.
 	Others []Rates
+	// Link is the emulated network, which the rates allow for.
+	Link shared.Link
 }
 
 // NewMachine returns the machine of a spec's ranks. Its rates are the typical ones until a calibration replaces them.
 func NewMachine(spec shared.Spec, layout host.Layout) Machine {
-	return Machine{Layout: layout, Ranks: spec.Ranks, RankThreads: max(1, spec.Threads), Rates: Typical}
+	link := spec.EmulatedLink()
+	return Machine{Layout: layout, Ranks: spec.Ranks, RankThreads: max(1, spec.Threads), Rates: Typical.Under(link), Link: link}
 }
 
 // Over returns the machine as it is over one of the run's transports, counted from 0.
@@ -39,6 +42,12 @@ type Rates struct {
 	Flops, Traffic, Fresh, Hertz float64
 	// Of a rank while all exchange messages: seconds for a short one, and bytes per second for long ones.
 	Latency, Bandwidth float64
+}
+
+// Under returns the rates of a transport as an emulated link slows them.
+func (r Rates) Under(link shared.Link) Rates {
+	r.Latency, r.Bandwidth = max(r.Latency, link.Latency.Seconds()), min(r.Bandwidth, cmp.Or(link.Bandwidth, r.Bandwidth))
+	return r
 }
 
 // Typical stands in for a calibration where only the validity of a plan matters.
@@ -90,6 +99,9 @@ func (m Machine) LocalCacheCaveat(bytes float64, ranks int) []shared.Caveat {
 
 // placementCaveats returns those that hold for every figure of a step.
 func (m Machine) placementCaveats(step Step) (caveats []shared.Caveat) {
+	if !m.Link.IsZero() {
+		caveats = append(caveats, m.Link.Caveat())
+	}
 	if m.Ranks*max(1, m.RankThreads) > m.Cores && !step.Uncrowded {
 		caveats = append(caveats, crowded)
 	}

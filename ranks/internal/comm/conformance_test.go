@@ -14,6 +14,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -30,7 +31,15 @@ var setups = map[string]commtest.Setup{
 	"hybrid/no-eager": {Transport: hybrid, Hosts: []int{0, 0, 1}, Options: p2p.Options{NoEager: true}},
 	"nats":            {Transport: "nats"},
 	"nats/no-eager":   {Transport: "nats", Options: p2p.Options{NoEager: true}},
+
+	"shm/link":          {Transport: "shm", Options: p2p.Options{Link: briskLink}},
+	"shm/link/no-eager": {Transport: "shm", Options: p2p.Options{Link: briskLink, NoEager: true, NoDirect: true}},
+	"hybrid/link":       {Transport: hybrid, Hosts: []int{0, 1, 0}, Options: p2p.Options{Link: briskLink}},
+	"nats/link":         {Transport: "nats", Options: p2p.Options{Link: briskLink}},
 }
+
+// briskLink holds messages back without making the suite slow.
+var briskLink = shared.Link{Latency: 40 * time.Microsecond, Bandwidth: 1e9}
 
 // conform runs one case of the conformance suite on every setup.
 func conform(t *testing.T, size int, body func(*testing.T, *comm.Comm)) {

@@ -25,16 +25,23 @@ func bufferClass(length int) int { return bits.Len(uint(max(length, 1)-1) / smal
 // cost is the credit that an eager message takes: the memory that its receiver may need for it.
 func cost(length int) int { return 64 + smallestBuffer<<bufferClass(length) }
 
-func (e *Engine) keepEarly(p *peer, h transport.Header, payload []byte) {
+// copyOf returns a frame in a buffer that must be recycled.
+func (e *Engine) copyOf(h transport.Header, payload []byte) *earlyMessage {
 	class := bufferClass(len(payload))
 	m := e.spareEarly[class]
 	if m == nil {
 		m = &earlyMessage{payload: make([]byte, smallestBuffer<<class)}
 	}
 	e.spareEarly[class] = m.next
+	m.header, m.payload, m.next = h, append(m.payload[:0], payload...), nil
+	return m
+}
+
+func (e *Engine) keepEarly(p *peer, h transport.Header, payload []byte) {
+	m := e.copyOf(h, payload)
 	e.early++
 	e.arrivals++
-	m.header, m.payload, m.arrival, m.next = h, append(m.payload[:0], payload...), e.arrivals, nil
+	m.arrival = e.arrivals
 	if p.lastEarly == nil {
 		p.firstEarly = m
 	} else {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/tracer"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport"
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 // Any matches every source or every tag.
@@ -38,6 +39,8 @@ type Options struct {
 	NoEager bool
 	// NoDirect keeps long messages in the transport's frames even where the sender's memory is within reach.
 	NoDirect bool
+	// Link slows the messages to those of an emulated network.
+	Link shared.Link
 }
 
 // Engine is one rank's end of all point-to-point traffic over one transport.
@@ -49,6 +52,7 @@ type Engine struct {
 	rank      int
 	peers     []peer
 	options   Options
+	wire      *wire // nil without an emulated link; otherwise it is the transport too
 
 	near      transport.NearPoller // nil unless the transport is one
 	nearPolls int                  // since all links were polled
@@ -109,6 +113,10 @@ func New(t transport.Transport, rank, size int, options Options) *Engine {
 		if options.NoEager {
 			p.eagerLimit = -1
 		}
+	}
+	if !options.Link.IsZero() {
+		e.wire = newWire(e, options.Link)
+		e.transport, e.near = e.wire, nil
 	}
 	return e
 }

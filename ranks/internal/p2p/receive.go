@@ -65,6 +65,9 @@ func (e *Engine) begin(r *Request, p *peer, h transport.Header, payload []byte) 
 		r.done, send.done = true, true
 		return
 	}
+	if e.wire != nil {
+		r.due = moment(binary.LittleEndian.Uint64(payload[offerSize:]))
+	}
 	e.Connect(p.rank)
 	if len(target) == 0 || p.direct != nil && p.direct.Read(target, uintptr(binary.LittleEndian.Uint64(payload[12:]))) {
 		r.header, r.payload = transport.Header{Kind: takenFrame, Tag: sendID}, nil
@@ -126,9 +129,10 @@ func (s *sink) Deliver(source int, h transport.Header, payload []byte) {
 	case dataFrame:
 		r := e.requests[h.Tag]
 		place(r.buffer[r.moved:], payload)
-		r.moved += len(payload)
-		r.done = r.moved == r.length
+		if r.moved += len(payload); r.moved == r.length {
+			e.end(r)
+		}
 	case takenFrame:
-		e.requests[h.Tag].done = true
+		e.end(e.requests[h.Tag])
 	}
 }

@@ -35,6 +35,9 @@ type Request struct {
 	payload []byte
 
 	next *Request
+
+	// Under an emulated link: when a send was made and when it leaves, and before when a request may not end.
+	sent, leaves, due moment
 }
 
 // Done reports whether the buffer is the caller's again.

@@ -58,7 +58,11 @@ func (e *Engine) transmit(p *peer, r *Request) bool {
 		r.header.Credit, p.owed = uint32(p.owed), 0
 		p.sent++
 	}
-	sent, err := p.link.Send(r.header, r.payload)
+	payload := r.payload
+	if e.wire != nil {
+		payload = e.wire.stamped(r, p.refused == nil)
+	}
+	sent, err := p.link.Send(r.header, payload)
 	must(err)
 	if !sent {
 		p.refused = r
@@ -67,12 +71,14 @@ func (e *Engine) transmit(p *peer, r *Request) bool {
 	p.refused = nil
 	switch r.header.Kind {
 	case eagerFrame, takenFrame:
-		r.done = true
+		e.end(r)
 	case creditFrame:
 		r.header.Kind = 0
 	case dataFrame:
 		r.moved += len(r.payload)
-		if r.done = r.moved == len(r.buffer); !r.done {
+		if r.moved == len(r.buffer) {
+			e.end(r)
+		} else {
 			p.nextPiece(r)
 			p.bulk.push(r)
 		}

@@ -13,6 +13,9 @@ type Stall struct {
 }
 
 func (e *Engine) sleep() {
+	if e.wire != nil && e.wire.doze() {
+		return
+	}
 	e.setAsleep(true)
 	err := e.transport.Wait()
 	e.setAsleep(false)

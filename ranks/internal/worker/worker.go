@@ -115,7 +115,7 @@ func (w *worker) work() (err error) {
 	if err != nil {
 		return err
 	}
-	if err := w.connect(&env, p2p.Options{Spin: spin}); err != nil {
+	if err := w.connect(&env, p2p.Options{Spin: spin, Link: env.Machine.Link}); err != nil {
 		return err
 	}
 	request := bench.Request{Spec: w.Job.Spec, Machine: env.Machine}
@@ -154,7 +154,9 @@ func (w *worker) connect(env *bench.Env, options p2p.Options) error {
 		w.engines.Store(new(append(slices.Clone(*w.engines.Load()), engine)))
 		world := comm.World(engine, &w.monitor)
 		world.UseKernels(env.Kernels)
-		if rates := bench.Calibrate(world, env.Kernels); i == 0 {
+		var rates bench.Rates
+		engine.Unslowed(func() { rates = bench.Calibrate(world, env.Kernels).Under(options.Link) })
+		if i == 0 {
 			env.World, env.Machine.Rates = world, rates
 		} else {
 			env.Others, env.Machine.Others = append(env.Others, world), append(env.Machine.Others, rates)
