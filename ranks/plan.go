@@ -81,7 +81,12 @@ func Check(spec shared.Spec) (shared.Spec, error) {
 		spec.Link = ""
 	}
 	trial := spec
-	if trial.Transport, err = resolveTransports(spec.Transport, allTransports, []int{1}); err == nil {
+	if trial.Transport, err = resolveTransports(spec.Transport, allTransports, []int{1}); err != nil {
+		return spec, err
+	}
+	if spec.Suite == shared.Exec && strings.Contains(trial.Transport, ",") {
+		return spec, fmt.Errorf("a program runs over one transport, not %s", spec.Transport)
+	} else if spec.Suite != shared.Exec {
 		_, err = suites.Check(trial)
 	}
 	return spec, err
@@ -122,7 +127,7 @@ func Arrange(spec shared.Spec, nodes []shared.Node, shares []Share) (job Job, er
 		return job, err
 	}
 	job.Layout = &layout
-	if job.Spec.Transport, err = resolveTransports(spec.Transport, commonTransports(nodes), onHost); err != nil {
+	if job.Spec.Transport, err = resolveTransports(spec.Transport, commonTransports(nodes), onHost); err != nil || spec.Suite == shared.Exec {
 		return job, err
 	}
 	plan, err := suites.Plan(bench.Request{Spec: job.Spec, Machine: bench.NewMachine(job.Spec, layout)})

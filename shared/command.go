@@ -11,7 +11,9 @@ import (
 
 // Command returns a command line for the spec, without the name of its input file.
 // The spec may be a stranger's, so a shell takes each of its texts for one plain word.
-func (s Spec) Command() string {
+func (s Spec) Command() string { return s.commandLine(s.words()...) }
+
+func (s Spec) words() []string {
 	words := []string{"flopdeck", "run", shellWord(s.Suite)}
 	if s.Ranks > 0 {
 		words = append(words, "--np", strconv.Itoa(s.Ranks))
@@ -55,7 +57,7 @@ func (s Spec) Command() string {
 	if s.TraceEvents > 0 {
 		words = append(words, "--trace-events", strconv.Itoa(s.TraceEvents))
 	}
-	return strings.Join(words, " ")
+	return words
 }
 
 func shellWord(text string) string {

@@ -70,7 +70,7 @@ func (r *Result) Command() string {
 	switch r.Route {
 	case "ssh":
 		if r.Nodes != nil {
-			return spec.Command() + " --hosts " + shellWord(r.slots())
+			return spec.commandLine(append(spec.words(), "--hosts", shellWord(r.slots()))...)
 		}
 	case "srun":
 		spec.Ranks = 0

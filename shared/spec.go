@@ -32,7 +32,12 @@ type Spec struct {
 	Options map[string]string `json:"options,omitempty"`
 	// HPL is the content of an HPL.dat or hpccinf.txt. It takes the place of a preset.
 	HPL *HPLInput `json:"hpl,omitempty"`
+	// Program records the name and the arguments of what [Exec] ran. Nothing is ever started from it.
+	Program []string `json:"program,omitempty"`
 }
+
+// Exec stands in place of a suite in the run of a user's program.
+const Exec = "exec"
 
 // AllSuites is the suite that runs when none is named.
 const AllSuites = "all"

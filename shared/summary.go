@@ -31,6 +31,9 @@ type Summary struct {
 	// Route is set unless the ranks were simply the children of the run's process.
 	Route string `json:"route,omitempty"`
 
+	// Program is what exec ran, with its arguments.
+	Program string `json:"program,omitempty"`
+
 	// System is the System Name that the owner entered or an imported text states.
 	System  string `json:"system,omitempty"`
 	CPU     string `json:"cpu,omitempty"`
@@ -94,6 +97,7 @@ func (r *Result) Summary() Summary {
 	}
 	s.Headlines, s.Work = r.measuredHeadlines()
 	s.Acceptance = r.Acceptance()
+	s.Program = clip(r.Spec.ProgramLine())
 	return s
 }
 

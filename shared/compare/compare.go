@@ -138,6 +138,7 @@ func newSide(r *shared.Result, letter string) *side {
 
 func title(r *shared.Result) string {
 	what := cmp.Or(map[string]string{shared.AllSuites: "All suites", "bandwidth": "Bandwidth", "randomaccess": "RandomAccess"}[r.Spec.Suite], strings.ToUpper(r.Spec.Suite))
+	what = cmp.Or(r.Spec.ProgramName(), what)
 	if where := cmp.Or(r.System.Entered["name"], r.Machine(), r.System.Product); where != "" {
 		what += " on " + where
 	} else if r.Origin != nil && r.Origin.File != "" {

@@ -89,6 +89,8 @@ func (s *side) program() string {
 			return s.Origin.Stated[i].Value
 		}
 		return "not stated"
+	case s.Spec.Suite == shared.Exec:
+		return s.Spec.ProgramLine()
 	case s.Spec.Profile:
 		return "flopdeck run " + s.Spec.Suite
 	}

@@ -78,6 +78,7 @@ func Main(source fs.FS) int {
 	root.AddCommand(a.baselineCommand())
 	root.AddCommand(append(a.compareCommands(), a.accessCommands()...)...)
 	root.AddCommand(a.doctorCommand())
+	root.AddCommand(a.execCommand())
 	a.findTask(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	if !a.started {

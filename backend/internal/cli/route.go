@@ -62,6 +62,8 @@ type routeFlags struct {
 	busFlags
 	hostFlags
 	patience time.Duration
+	// program is set by exec alone.
+	program *launch.Program
 }
 
 func (f *routeFlags) add(flags *pflag.FlagSet) {
@@ -75,7 +77,7 @@ func (f *routeFlags) complete(cmd *cobra.Command, route launch.Route) (_ launch.
 	if cmd.Flags().Changed("join-timeout") && f.patience < time.Second {
 		return route, errors.New("--join-timeout must be at least 1s")
 	}
-	route.Patience = cmp.Or(f.patience, route.Patience)
+	route.Patience, route.Program = cmp.Or(f.patience, route.Patience), f.program
 	route.Bus, err = f.bus()
 	return route, err
 }

@@ -24,7 +24,7 @@ func (s *Session) Arrange(spec shared.Spec) (ranks.Job, error) {
 	hosts, machines, names, first := map[string]int{}, map[string]int{}, map[string]int{}, 0
 	for i := range s.seats {
 		t := &s.seats[i]
-		if t.span = (span{First: first, Count: counts[i], Size: size}); counts[i] == 0 {
+		if t.span = (span{First: first, Count: counts[i], Size: size, Merged: s.Route.Program != nil && s.Route.Program.Merged}); counts[i] == 0 {
 			idle = append(idle, t.host())
 			continue
 		}
@@ -43,6 +43,9 @@ func (s *Session) Arrange(spec shared.Spec) (ranks.Job, error) {
 		share.Ranks, share.Host = counts[i], hosts[id.Host]
 		nodes[share.Host].Ranks += counts[i]
 		shares, first = append(shares, share), first+counts[i]
+	}
+	if err := s.checkProgramFound(); err != nil {
+		return ranks.Job{}, err
 	}
 	addresses, notes, err := chooseNetwork(spec.Interface, nodes, hellos)
 	if err != nil {

@@ -25,6 +25,8 @@ type attendant struct {
 	release func()
 	// marks asks the sampling of the sensors for a reading.
 	marks chan int
+	// keeping is nil unless the ranks are a program's.
+	keeping *keeping
 }
 
 // Keep takes a seat, and starts the ranks that it is given as children. It returns when the run
@@ -62,6 +64,10 @@ func attend(ctx context.Context, invitation Invitation, keeper bool, run func(co
 	defer seat.Close()
 	a := &attendant{Seat: seat, invitation: invitation, run: run, keeper: keeper, release: func() {}, marks: make(chan int)}
 	defer func() { a.release() }()
+	if invitation.Program != nil {
+		a.keeping = newKeeping(invitation.Program, a)
+		a.run = a.keeping.run
+	}
 	if err := a.Tell(news{Version: machine.Version()}); err != nil {
 		return err
 	}
@@ -79,6 +85,11 @@ func (a *attendant) sayHello() error {
 	h := hello{PID: os.Getpid(), Process: machine.Self(), Identity: machine.Identify(), Node: machine.Node(), Share: share, Interfaces: machine.Interfaces()}
 	h.Node.Name = cmp.Or(a.invitation.Name, h.Node.Name)
 	h.Local, h.Remote = a.Ends()
+	if a.keeping != nil {
+		if _, err := a.keeping.Find(); err != nil {
+			h.NoProgram = err.Error()
+		}
+	}
 	return a.Tell(news{Hello: &h})
 }
 
@@ -120,6 +131,8 @@ func (a *attendant) obey(ctx context.Context, body json.RawMessage) error {
 		return a.undergo(ctx, *o.Checkup)
 	case o.Sense != nil:
 		a.sense(ctx, *o.Sense)
+	case o.Program != nil && a.keeping != nil:
+		a.keeping.obey(ctx, *o.Program)
 	case o.Run != nil:
 		return a.run(ctx, a, *o.Run)
 	}

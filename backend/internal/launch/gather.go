@@ -173,6 +173,8 @@ func (s *Session) hearSeat(t *seat, body json.RawMessage, gone bool) {
 		t.answer = n.Answer
 	case n.Sensed != nil:
 		s.hearSensors(t, n.Sensed)
+	case n.Program != nil:
+		s.hearOfProgram(t, *n.Program)
 	case n.Failure != "":
 		s.lose(t, complaint, "failed: %s", n.Failure)
 	case n.Started != nil || n.Exited != nil:
@@ -184,6 +186,8 @@ func (s *Session) seatVanished(t *seat) {
 	switch {
 	case s.Route.Start != nil:
 		s.lose(t, complaint, "has left the run: its flopdeck process died")
+	case s.program != nil:
+		s.lose(t, vanished, "died: its connection has closed")
 	case s.ranks != nil:
 		s.rankVanished(&s.ranks[t.span.First])
 	default:

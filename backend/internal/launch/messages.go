@@ -19,6 +19,8 @@ type Invitation struct {
 	Near     string        `json:"near,omitempty"`
 	Secret   ranks.Secret  `json:"secret"`
 	Access   *ranks.Access `json:"access,omitempty"`
+	// Program is never encoded, or a server could have an agent run anything.
+	Program *Program `json:"-"`
 }
 
 // news is what a seat tells the owner. One field is set.
@@ -30,6 +32,7 @@ type news struct {
 	Started *child          `json:"started,omitempty"`
 	Exited  *child          `json:"exited,omitempty"`
 	Sensed  *senseNews      `json:"sensed,omitempty"`
+	Program *programNews    `json:"program,omitempty"`
 	Failure string          `json:"failure,omitempty"`
 }
 
@@ -44,6 +47,8 @@ type hello struct {
 	// Local and Remote are the ends of its connection to NATS.
 	Local  string `json:"local"`
 	Remote string `json:"remote"`
+	// NoProgram says why the host cannot run the program of the run.
+	NoProgram string `json:"noProgram,omitempty"`
 }
 
 // child is a rank that a keeper has started.
@@ -65,7 +70,8 @@ type order struct {
 	// Checkup asks for a part of the doctor's examination.
 	Checkup *checkup `json:"checkup,omitempty"`
 	// Sense starts the sampling of the sensors, or asks for a reading.
-	Sense *senseOrder `json:"sense,omitempty"`
+	Sense   *senseOrder   `json:"sense,omitempty"`
+	Program *programOrder `json:"program,omitempty"`
 }
 
 // span is Count ranks from First on, of Size in all.
@@ -73,4 +79,6 @@ type span struct {
 	First int `json:"first"`
 	Count int `json:"count"`
 	Size  int `json:"size"`
+	// Merged gives each rank of a program one pipe for its output and its errors, which keeps their order.
+	Merged bool `json:"merged,omitempty"`
 }

@@ -29,6 +29,8 @@ type Route struct {
 	Bus      Bus
 	// Seated, if set, is called when every seat is taken.
 	Seated func()
+	// Program, if set, is what the ranks run.
+	Program *Program
 }
 
 // Seat is one process that a route provides.

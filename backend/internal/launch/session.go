@@ -31,6 +31,7 @@ type Session struct {
 	ranks   []rank
 	observe func(ranks.Report)
 	sensing *sensing
+	program *running
 	fault   *fault
 	ticker  *time.Ticker
 	// quiet counts the ticks since a seat was taken or a rank joined, and holds the seats that have stopped that clock.
@@ -91,7 +92,7 @@ func (s *Session) startKeepers() {
 	}
 	for i := range s.seats {
 		invitation := s.invitation
-		invitation.Seat = i
+		invitation.Seat, invitation.Program = i, s.Route.Program
 		s.keepers.Go(func() { s.keeperEnds <- keeperEnd{i, s.Route.Start(ctx, invitation, hold)} })
 	}
 }

@@ -75,6 +75,9 @@ func (s *Session) Run(ctx context.Context, job ranks.Job, observe func(ranks.Rep
 	if err := s.startSensing(job); err != nil {
 		return err
 	}
+	if s.Route.Program != nil {
+		return s.runProgram(ctx, job)
+	}
 	next := 0 // all ranks before it are done
 	err := s.await(ctx, func() bool {
 		for next < len(s.ranks) && s.ranks[next].done {
@@ -124,7 +127,9 @@ func (s *Session) collect(ctx context.Context, traced bool) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	s.watch(ctx, func() bool {
-		return !slices.ContainsFunc(s.ranks, func(r rank) bool { return r.joined && !r.flushed && !r.dead && r.silence < mostSilence/2 })
+		return !slices.ContainsFunc(s.ranks, func(r rank) bool {
+			return r.joined && !r.flushed && !r.dead && r.silence < mostSilence/2
+		})
 	})
 }
 
@@ -137,6 +142,7 @@ func (s *Session) hearRank(report ranks.Report) {
 	switch r.silence = 0; {
 	case report.Joined:
 		r.joined, s.quiet = true, 0
+		r.done, r.dead = false, r.dead && s.program == nil // a script may run one program after another
 	case report.Heartbeat != nil:
 		r.lastCall = report.Heartbeat.Call
 		r.wait.update(report)
@@ -165,7 +171,9 @@ func (s *Session) hearOfChild(c child) {
 }
 
 func (s *Session) rankVanished(r *rank) {
-	r.dead = true
+	if r.dead = true; s.program != nil { // its seat says how it ended
+		return
+	}
 	if s.Route.Bus.URL != "" {
 		s.fail(vanished, r.errorf("died, or has lost its server in the NATS cluster: its connection has closed"))
 		return
@@ -181,6 +189,9 @@ func (s *Session) probeAll() {
 }
 
 func (s *Session) probe(r *rank) {
+	if s.program != nil && r.joined { // it has a process apart from its seat's
+		s.owner.ProbeSeat(r.seat.number)
+	}
 	if r.joined {
 		s.owner.ProbeRank(r.number)
 	} else if r.seat != nil && r.number == r.seat.span.First {
@@ -190,6 +201,10 @@ func (s *Session) probe(r *rank) {
 
 // checkRanks is the check of each tick while they run.
 func (s *Session) checkRanks() {
+	if s.program != nil {
+		s.checkProgram()
+		return
+	}
 	for i := range s.seats {
 		s.seats[i].silence++
 	}

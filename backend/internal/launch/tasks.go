@@ -38,7 +38,7 @@ func (s *Session) Muster(ctx context.Context) (absent bool) {
 // It reports false if one of them has no other process of the run on its host.
 func (s *Session) Evict() (all bool) {
 	silent := func(t *seat) bool {
-		if s.ranks == nil {
+		if s.ranks == nil || s.program != nil {
 			return t.silence > mostSilence/2
 		}
 		return s.ranks[t.number].silence > mostSilence/2

@@ -88,7 +88,7 @@ func (r *Rendezvous) sit(ctx context.Context) error {
 	deadline := time.Now().Add(r.route.Patience + ownersLead)
 	for pause := 10 * time.Millisecond; ; pause = min(pause*5/4, time.Second) {
 		invitation, err := r.invitation()
-		if err == nil {
+		if invitation.Program = r.route.Program; err == nil {
 			if err = launch.Sit(ctx, invitation); !errors.As(err, new(launch.UnseatedError)) || ctx.Err() != nil {
 				return err
 			}

@@ -44,6 +44,9 @@ func Spec(model *shared.Result, wishes Wishes, here Machine) (shared.Spec, []str
 	if d.Suite == "ipm" {
 		return d.Spec, nil, errors.New("it is the profile of a program, which flopdeck does not have")
 	}
+	if d.Suite == shared.Exec || d.Program != nil {
+		return d.Spec, nil, errors.New("it is the run of a program, and flopdeck starts none that a stored run names; use flopdeck exec")
+	}
 	d.Options = map[string]string{}
 	switch {
 	case d.Suite == "osu" && cmp.Or(wishes.Suite, "imb") == "imb":

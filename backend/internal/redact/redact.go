@@ -30,6 +30,7 @@ func Names(r *shared.Result) *shared.Result {
 		*field = n.prose(*field)
 	}
 	c.Spec.Interface = "" // it may be a subnet
+	c.Spec.Program = changed(r.Spec.Program, func(word *string) { *word = n.value(anyFolders.ReplaceAllString(n.prose(*word), "")) })
 	c.Nodes = changed(r.Nodes, func(node *shared.Node) {
 		node.Name, node.Network.Address = n.host(node.Name), ""
 		n.system(&node.System)

@@ -20,6 +20,8 @@ func writeText(w io.Writer, r *shared.Result) error {
 	switch {
 	case r.Spec.Suite == "hpl" && r.Section("HPL") != nil:
 		p.hpl(r.Section("HPL"), xhpl)
+	case r.Spec.Suite == shared.Exec && len(r.Profiles) == 0: // the banner has the command too
+		p.printable("%s: %s", r.Command(), r.Status)
 	case p.hasHPCC():
 		p.hpcc()
 	}

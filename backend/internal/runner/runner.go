@@ -65,6 +65,9 @@ func SubmitJudged(ctx context.Context, s *store.Store, spec shared.Spec, session
 
 // vet refuses at once what it can. It fills in the defaults that are known before the hosts are.
 func vet(spec shared.Spec, route launch.Route) (shared.Spec, error) {
+	if route.Program == nil && (spec.Suite == shared.Exec || spec.Program != nil) {
+		return spec, RefusedError{errors.New("a program runs only from the command line, with flopdeck exec")}
+	}
 	if size := len(route.Seats); route.Start == nil {
 		if spec.Ranks != 0 && spec.Ranks != size {
 			return spec, RefusedError{fmt.Errorf("--np is %d, but %s started %s; leave --np out", spec.Ranks, route.Name, shared.Count(size, "rank"))}
@@ -148,7 +151,9 @@ func (r *Run) queueAndLaunch(ctx context.Context) error {
 	r.emit(shared.Event{Joined: &shared.Joining{Spec: job.Spec, Route: r.session.Route.Name, Nodes: job.Nodes}})
 	r.takeEntries(ctx)
 	job.Watched = r.store.ServerAddress(ctx) != ""
-	return r.session.Run(ctx, job, r.observe)
+	err = r.session.Run(ctx, job, r.observe)
+	_, r.refused = errors.AsType[launch.UnstartableError](err)
+	return err
 }
 
 // takeTurn waits for this host, if the ranks are to be its children. Other hosts are waited for once they have joined.

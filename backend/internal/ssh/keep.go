@@ -21,10 +21,11 @@ const KeepCommand = "keep"
 func Keep() error {
 	dieWithLogin()
 	fmt.Printf("\n%sready\n", mark)
-	var invitation launch.Invitation
-	if err := json.NewDecoder(os.Stdin).Decode(&invitation); err != nil {
+	var told briefing
+	if err := json.NewDecoder(os.Stdin).Decode(&told); err != nil {
 		return fmt.Errorf("reading the invitation: %w", err)
 	}
+	invitation := told.invitation()
 	invitation.URLs = callerFirst(invitation.URLs, os.Getenv("SSH_CONNECTION"))
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

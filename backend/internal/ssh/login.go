@@ -61,7 +61,7 @@ func (l *login) run(ctx context.Context, invitation launch.Invitation) (err erro
 	if word, _ := l.next(); word != "ready" {
 		return l.cannotRun(program)
 	}
-	line, err := json.Marshal(invitation)
+	line, err := json.Marshal(briefingOf(invitation))
 	if err != nil {
 		return err
 	}

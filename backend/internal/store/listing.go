@@ -45,7 +45,7 @@ func list(ctx context.Context, tx *sql.Tx, s shared.Summary) error {
 
 func words(s *shared.Summary) string {
 	return folded(strings.Join(append([]string{
-		s.ID, s.Label.Title, s.Label.Note, s.Host, s.Nodes, s.System, s.CPU, s.Suite, s.Preset, s.Transport, s.Imported, s.File,
+		s.ID, s.Label.Title, s.Label.Note, s.Host, s.Nodes, s.System, s.CPU, s.Suite, s.Program, s.Preset, s.Transport, s.Imported, s.File,
 	}, s.Label.Tags...), " "))
 }
 

@@ -21,7 +21,7 @@ func hostsCard(r *shared.Result) app.UI {
 		about += " Those that are alike share a row, and System Information describes the first."
 	}
 	command := r.Command()
-	if r.Route == shared.AgentsRoute || r.FromText() { // no command line starts a run on agents
+	if r.Route == shared.AgentsRoute || r.FromText() || r.Spec.Suite == shared.Exec { // no command line starts a run on agents, and a program has a card
 		command = ""
 	}
 	return app.Section().ID("cluster").Class("card").Body(

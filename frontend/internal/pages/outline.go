@@ -32,7 +32,7 @@ func heading(r *shared.Result) string { return cmp.Or(r.Label.Title, subject(r))
 
 // subject says what ran where.
 func subject(r *shared.Result) string {
-	suite, name := cmp.Or(suiteName(r.Spec.Suite), "Run"), r.System.Entered["name"]
+	suite, name := cmp.Or(r.Spec.ProgramName(), suiteName(r.Spec.Suite), "Run"), r.System.Entered["name"]
 	if r.Origin != nil {
 		if i := slices.IndexFunc(r.Origin.Stated, func(s shared.Statement) bool { return s.Label == "System Name" }); i >= 0 {
 			name = cmp.Or(name, r.Origin.Stated[i].Value)

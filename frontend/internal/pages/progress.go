@@ -28,7 +28,7 @@ func (b *progressBar) Render() app.UI {
 	return app.Div().ID("progress").Class("card").Body(
 		app.Div().Class("progress-line").Body(app.Strong().Text(doing), app.Span().Text(left)),
 		// It always has a value, because a browser animates a bar that has none.
-		app.Progress().Aria("label", "Progress of the run").Max(1000).Value(int(1000*r.Progress.Done)),
+		app.Progress().Hidden(r.Spec.Suite == shared.Exec).Aria("label", "Progress of the run").Max(1000).Value(int(1000*r.Progress.Done)),
 	)
 }
 
@@ -44,6 +44,8 @@ func (b *progressBar) describe() (doing, left string) {
 		return "Waiting for the ranks to join", "through " + r.Route
 	case r.Status == shared.Queued:
 		return "Waiting until the machine is free", ""
+	case r.Spec.Suite == shared.Exec:
+		return "The program is running", ""
 	case len(r.Sections) == 0:
 		return "Starting the ranks and sizing the problems", ""
 	case step < 0:

@@ -204,6 +204,7 @@ func (p *runPage) Render() app.UI {
 		notes(&r.Plan),
 		&progressBar{Result: r, Attach: func(bar app.Context) { p.bar = &bar }},
 		check.Card(r),
+		programCard(r),
 		&report.Headlines{Figures: append(r.Headlines(), r.PerWatt...), Caveats: r.Caveats(), Context: outline.Context},
 		report.Judgement(r.Judgement),
 		report.Rounds(r, p.options),

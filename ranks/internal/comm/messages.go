@@ -127,12 +127,16 @@ func (r *Request) Test() (status Status, complete bool) {
 }
 
 // Waitall completes all requests.
-func (c *Comm) Waitall(requests []Request) {
+func (c *Comm) Waitall(requests []Request) { c.WaitallWith(requests, func(int, Status) {}) }
+
+// WaitallWith is Waitall that passes on the status of each request that was active, with its index.
+func (c *Comm) WaitallWith(requests []Request, completed func(int, Status)) {
 	c.monitor.enter(CallWaitall, noPeer)
 	total := 0
 	for i := range requests {
 		if requests[i].Active() {
-			_, length := requests[i].finish()
+			status, length := requests[i].finish()
+			completed(i, status)
 			total += length
 		}
 	}

@@ -130,6 +130,16 @@ func (c *Comm) Phase(name string) {
 	}
 }
 
+// Region is [Comm.Phase] for a user's program, which is within no benchmark.
+func (c *Comm) Region(name string) {
+	if c.monitor.profile != nil {
+		c.monitor.profile.Benchmark(name)
+	}
+	if c.monitor.trace != nil {
+		c.monitor.trace.Phase(name)
+	}
+}
+
 // Last returns how many calls have begun, modulo 2^32, and describes the latest.
 // Any goroutine may call it.
 func (m *Monitor) Last() (count uint32, call string) {

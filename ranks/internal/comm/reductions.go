@@ -8,7 +8,7 @@ import (
 
 // Number lists the types that can be reduced.
 type Number interface {
-	int8 | uint8 | int32 | int | uint64 | float32 | float64
+	int8 | uint8 | int32 | int | int64 | uint64 | float32 | float64
 }
 
 // Op is a way to combine two numbers. A NaN on any rank makes the result NaN.
@@ -56,7 +56,7 @@ func operands[T Number](dst, a, b []byte) (out, x, y []T) {
 // These are made once, because making a generic closure allocates.
 var (
 	int8s, uint8s, int32s = reductionsOf[int8](), reductionsOf[uint8](), reductionsOf[int32]()
-	ints, uint64s         = reductionsOf[int](), reductionsOf[uint64]()
+	ints, int64s, uint64s = reductionsOf[int](), reductionsOf[int64](), reductionsOf[uint64]()
 	bestSums              = sumsOf(kernel.Best())
 )
 
@@ -92,6 +92,8 @@ func reduction[T Number](c *Comm, op Op) coll.Op {
 		return int32s[op]
 	case int:
 		return ints[op]
+	case int64:
+		return int64s[op]
 	case uint64:
 		return uint64s[op]
 	case float32:

@@ -10,7 +10,7 @@ import (
 
 // Plain lists the element types that hold no pointers, and so may live outside the heap.
 type Plain interface {
-	~int8 | ~uint8 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~int | ~float32 | ~float64 | ~complex128
+	~bool | ~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~int | ~uint | ~float32 | ~float64 | ~complex64 | ~complex128
 }
 
 // Arena owns buffers that are released together. The zero Arena is ready to use.

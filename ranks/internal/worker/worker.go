@@ -67,6 +67,11 @@ func Run(ticket control.Ticket) error {
 		_ = w.Report(report) // fails only if the owner has gone
 		w.linger()
 	}()
+	return w.attend()
+}
+
+// attend sends heartbeats and snapshots until the lifeline ends.
+func (w *worker) attend() error {
 	for beat, snapshot := time.Tick(control.HeartbeatInterval), time.Tick(w.profileInterval()); ; {
 		select {
 		case <-beat:

@@ -1,0 +1,54 @@
+//go:build unix
+
+package launch
+
+import (
+	"cmp"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// apart gives a process a session, and so a group, of its own. Unlike a mere group, that may read the terminal.
+func apart() *syscall.SysProcAttr {
+	attributes := cmp.Or(dieWithParent(), &syscall.SysProcAttr{})
+	attributes.Setsid = true
+	return attributes
+}
+
+// A signal fails only if the group has ended.
+func terminateGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGTERM) }
+func killGroup(leader *os.Process)      { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+
+// followSuspension has Ctrl-Z stop the groups with this process, which the terminal no longer does.
+func (g *groups) followSuspension() (stop func()) {
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, syscall.SIGTSTP, syscall.SIGCONT)
+	go func() {
+		for got := range signals {
+			passed := syscall.SIGCONT
+			if got == syscall.SIGTSTP {
+				passed = syscall.SIGSTOP
+			}
+			g.mu.Lock()
+			for leader := range g.leaders {
+				_ = syscall.Kill(-leader.Pid, passed)
+			}
+			if g.mu.Unlock(); passed == syscall.SIGSTOP {
+				_ = syscall.Kill(os.Getpid(), passed)
+			}
+		}
+	}()
+	return func() {
+		signal.Stop(signals)
+		close(signals)
+	}
+}
+
+// readNow reads what a pipe holds, without waiting and whatever its deadline.
+func readNow(pipe *os.File, into []byte) (n int) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(descriptor uintptr) { n, _ = syscall.Read(int(descriptor), into) })
+	}
+	return n
+}
