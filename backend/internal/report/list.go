@@ -82,7 +82,7 @@ func writeListText(w io.Writer, runs []shared.Summary) error {
 		if judging != nil {
 			cells = append(cells, string(r.Acceptance))
 		}
-		line(append(cells, r.Origin(), strings.Join(r.Label.Tags, ","), r.Label.Title))
+		line(append(cells, r.Origin(), strings.Join(r.Label.Tags, ","), cmp.Or(r.Label.Title, r.Program)))
 	}
 	return table.Flush()
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Protocol numbers all that a user's program shares with flopdeck and with its other ranks: the ticket, the control
-// messages, the transports' frames and the collectives' patterns. The program holds the code of the release that it was built with.
+// Protocol numbers all that a user's program shares with flopdeck: the ticket and the control messages. The program
+// holds the code of the release that it was built with, and its data goes only to other copies of itself.
 //
 // A new key of a message, which an older program ignores, needs no new number. After any
 // other change the number rises, and flopdeck goes on serving the earlier ones.
