@@ -18,7 +18,7 @@ tasks:
     desc: Run the tests of the concurrent packages under the race detector
     cmds:
       - >-
-        go test -race ./backend/internal/runner ./backend/internal/server ./backend/internal/site ./backend/internal/store ./backend/internal/wasm
+        go test -race ./backend/internal/classroom ./backend/internal/runner ./backend/internal/server ./backend/internal/site ./backend/internal/store ./backend/internal/wasm
         ./ranks/internal/comm/... ./ranks/internal/profile/... ./ranks/internal/tracer ./ranks/internal/transport/...
       - go test -race -run 'Thread|Crew' ./ranks/internal/team ./ranks/internal/blas ./ranks/internal/lu ./ranks/internal/suites
 
@@ -43,7 +43,7 @@ tasks:
       - GOARCH=arm64 golangci-lint run ./ranks/internal/kernel/...
       - GOARCH=arm64 go vet ./ranks/internal/kernel/...
       - go vet -tags purego ./ranks/internal/kernel/...
-      - GOOS=js GOARCH=wasm go vet ./frontend/... ./shared/... ./ranks
+      - GOOS=js GOARCH=wasm go vet ./frontend/... ./shared/... ./ranks ./ranks/internal/student/...
       - GOOS=darwin GOARCH=arm64 go build ./ranks/internal/host ./ranks/internal/kernel ./ranks/internal/transport/tcp
       - GOOS=windows go vet ./ranks
 

@@ -72,6 +72,15 @@ func (s *server) fetchRun(id string) (r *shared.Result) {
 	return r
 }
 
+func (s *server) openRoom() (code string) {
+	s.t.Helper()
+	var room struct{ Code string }
+	if status, answer := s.asOwner("POST /api/rooms", ""); status != http.StatusCreated || json.Unmarshal([]byte(answer), &room) != nil {
+		s.t.Fatalf("opening a room: %d %s", status, answer)
+	}
+	return room.Code
+}
+
 func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 	t.Parallel()
 	s, run := serveWith(t)
@@ -82,7 +91,9 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 		_, tokens[name] = s.issue(scope, name)
 	}
 	s.do("token revoke", "revoked upload", "revoked board")
-	callers := []string{"nobody", "run link", "revoked upload", "revoked board", "upload", "board", "join", "owner"}
+	code := s.openRoom()
+	tokens["room code"] = code
+	callers := []string{"nobody", "run link", "room code", "revoked upload", "revoked board", "upload", "board", "join", "owner"}
 	owner, board, upload := []string{"owner"}, []string{"owner", "board"}, []string{"owner", "upload"}
 	routes := []struct {
 		pattern, body string
@@ -105,6 +116,20 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 		{"GET /api/board", "", board, 200},
 		{"GET /api/agents/join", "", []string{"owner", "join"}, 400}, // let in, but it is no websocket
 		{"GET /api/agents", "", owner, 200},
+		{"GET /rooms", "", callers, 200},
+		{"GET /r/{code}", "", callers, 200},
+		{"GET /r/{id}", "", callers, 404},
+		{"GET /r/{id}/rank.wasm", "", callers, 404},
+		{"GET /api/runs/{code}", "", callers, 404},
+		{"GET /api/rooms/{id}/join", "", callers, 404},
+		{"GET /api/rooms/{code}/join", "", callers, 400}, // let in, but it is no websocket
+		{"GET /api/rooms", "", owner, 200},
+		{"POST /api/rooms", "", owner, 201},
+		{"GET /api/rooms/{code}", "", owner, 200},
+		{"POST /api/rooms/{code}/start", "", owner, 409}, // nobody is in it
+		{"POST /api/rooms/{code}/stop", "", owner, 204},
+		{"DELETE /api/rooms/{code}/students/{student}", "", owner, 404},
+		{"DELETE /api/rooms/{code}", "", owner, 204},
 		{"GET /api/history", "", owner, 200},
 		{"GET /api/catalog", "", owner, 200},
 		{"POST /api/import", export, owner, 201},
@@ -120,7 +145,7 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 	var tested []string
 	for _, route := range routes {
 		tested = append(tested, route.pattern)
-		request := strings.NewReplacer("{id}", id, "{name}", "spare", "{$}", "").Replace(route.pattern)
+		request := strings.NewReplacer("{id}", id, "{name}", "spare", "{code}", code, "{student}", "1", "{$}", "").Replace(route.pattern)
 		for _, caller := range callers {
 			want := http.StatusUnauthorized
 			if slices.Contains(route.admitted, caller) {

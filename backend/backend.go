@@ -9,5 +9,5 @@ import (
 )
 
 // Main runs flopdeck with the process's arguments and returns its exit status.
-// Source holds go.mod, go.sum, shared and frontend, from which the dashboard is compiled.
+// Source holds go.mod, go.sum, shared, frontend and ranks, from which the wasm programs are compiled.
 func Main(source fs.FS) int { return cli.Main(source) }

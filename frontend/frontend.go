@@ -25,6 +25,7 @@ func Start() {
 	app.RouteWithRegexp(runPath.String(), func() app.Composer {
 		return pages.Run(api.TakeEmbeddedResult(), api.PublicURL(), app.Window().URL())
 	})
+	routeRoomPages()
 	routeComparePages()
 	routeListPages()
 	app.RunWhenOnBrowser()

@@ -5,6 +5,8 @@ import "time"
 const (
 	// AgentsRoute is the route of a run on agents.
 	AgentsRoute = "agents"
+	// RoomRoute is that of a run in students' browsers.
+	RoomRoute = "room"
 	// ServersMachine stands for the server's own machine among the agents of a [Submission]. No agent gets that name.
 	ServersMachine = "localhost"
 	// JoinVariable hands an agent its link, which holds a secret and so stays out of its arguments.

@@ -82,6 +82,9 @@ func (r *Result) total(of func(*System) int) (sum int) {
 
 // interconnect describes the network between the hosts.
 func (r *Result) interconnect() string {
+	if r.Route == RoomRoute {
+		return "the classroom's network, through the server"
+	}
 	if len(r.Nodes) < 2 {
 		return "none: one host"
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flopdeck/flopdeck/backend/internal/classroom"
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
 	"github.com/flopdeck/flopdeck/backend/internal/queue"
@@ -112,9 +113,14 @@ func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
 			log.Warn("pages will not be live", "cause", err)
 		}
 	})
+	rank := wasm.NewRank(a.source)
+	rooms := classroom.NewHub(ctx, classroom.Config{
+		Store: s, Limits: classroom.DefaultLimits(), Prepare: func(ctx context.Context) error { return rank.Build(ctx, queue.Exclusive) },
+	})
 	api := server.New(ctx, server.Config{
 		Store: s, Token: token, URL: public, Names: names, Log: log, Bus: how.bus, Patience: how.patience,
 		Pages: site.New(dashboard, func(id string) (*shared.Result, error) { return s.Result(ctx, id) }, address),
+		Rooms: rooms, StudentPages: site.ForStudents(rank, rooms.Has),
 	})
 	web := &http.Server{
 		Handler: api, ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute,
@@ -126,6 +132,7 @@ func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
 		defer cancel()
 		_ = web.Shutdown(patience) // a client that will not finish is cut off by the exit
 		api.Wait()
+		rooms.Wait()
 	})
 	if direct := listener.Addr().String(); address != "http://"+direct && address != "https://"+direct {
 		fmt.Fprintln(os.Stderr, "Listening on", direct)

@@ -51,7 +51,7 @@ func writeMarkdown(w io.Writer, r *shared.Result) error {
 		s.item("Error", strings.TrimSpace(line))
 	}
 	s.item("Source", outline.Source)
-	if !r.FromText() && r.Route != shared.AgentsRoute { // no command line starts a run on agents
+	if !r.FromText() && r.Route != shared.AgentsRoute && r.Route != shared.RoomRoute { // no command line starts those
 		s.item("Command", r.Command())
 	}
 	s.item("Tags", strings.Join(r.Label.Tags, ", "))

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/flopdeck/flopdeck/backend/internal/agent"
+	"github.com/flopdeck/flopdeck/backend/internal/classroom"
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/runner"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
@@ -30,6 +31,9 @@ type Config struct {
 	URL   string
 	Pages http.Handler
 	Log   *slog.Logger
+	// StudentPages serves what lies behind the links of the Rooms.
+	Rooms        *classroom.Hub
+	StudentPages http.Handler
 	// Bus and Patience are those of the routes of its runs.
 	Bus      launch.Bus
 	Patience time.Duration
@@ -58,6 +62,7 @@ func New(ctx context.Context, config Config) *Server {
 	mux.Handle("GET /api/catalog", s.ownerOnly(s.catalog))
 	s.listRoutes(mux)
 	s.agentRoutes(mux)
+	s.roomRoutes(mux)
 	mux.Handle("POST /api/import", s.ownerOnly(s.importFile))
 	mux.Handle("POST /api/runs", s.ownerOnly(s.start))
 	mux.Handle("POST /api/runs/{id}/cancel", s.ownerOnly(s.cancel))

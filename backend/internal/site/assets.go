@@ -14,6 +14,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"github.com/flopdeck/flopdeck/backend/internal/wasm"
 	"github.com/flopdeck/flopdeck/web"
 )
 
@@ -43,8 +44,8 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 }
 
 // serveWasm holds the request until the program is compiled, so that an open page goes live by itself.
-func (s *site) serveWasm(w http.ResponseWriter, r *http.Request) {
-	binary, err := s.app.Wait(r.Context())
+func serveWasm(w http.ResponseWriter, r *http.Request, program *wasm.App) {
+	binary, err := program.Wait(r.Context())
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return

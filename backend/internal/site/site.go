@@ -31,7 +31,7 @@ func New(app *wasm.App, result func(id string) (*shared.Result, error), url stri
 	mux.Handle("GET /app.js", scripts)
 	mux.Handle("GET /app-worker.js", scripts)
 	mux.Handle("GET /wasm_exec.js", scripts)
-	mux.HandleFunc("GET /web/app.wasm", s.serveWasm)
+	mux.HandleFunc("GET /web/app.wasm", func(w http.ResponseWriter, r *http.Request) { serveWasm(w, r, app) })
 	mux.HandleFunc("GET /web/{name}", serveAsset)
 	mux.HandleFunc("GET /robots.txt", serveRobots)
 	mux.HandleFunc("GET /{$}", s.serveHome)
@@ -39,7 +39,12 @@ func New(app *wasm.App, result func(id string) (*shared.Result, error), url stri
 	mux.HandleFunc("GET /runs/{id}/qr.png", s.serveCode)
 	s.comparePages(mux)
 	s.listPages(mux)
+	s.roomPages(mux)
 	mux.HandleFunc("GET /", serveNotFound)
+	return secured(mux)
+}
+
+func secured(mux *http.ServeMux) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 		w.Header().Set("Referrer-Policy", "same-origin") // a run's address is the key to it

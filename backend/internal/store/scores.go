@@ -18,7 +18,7 @@ var transportInKey = regexp.MustCompile(`_(?:` + regexp.QuoteMeta(shared.Hybrid)
 func scores(s *shared.Summary) map[string]shared.Figure {
 	all := map[string]shared.Figure{}
 	for _, f := range s.Headlines {
-		if !isScore(f) || s.Link != "" {
+		if !isScore(f) || s.Link != "" || s.Route == shared.RoomRoute {
 			continue
 		}
 		for _, key := range []string{f.Key, transportInKey.ReplaceAllString(f.Key, "$1")} {

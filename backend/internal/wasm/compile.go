@@ -3,7 +3,6 @@ package wasm
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,27 +10,25 @@ import (
 	"time"
 )
 
-const mainPackage = "./frontend/dashboard"
-
-func findToolchain() (string, error) {
+func (p program) findToolchain() (string, error) {
 	tool, err := exec.LookPath("go")
 	if err != nil {
-		return "", errors.New("this flopdeck compiles its dashboard with the Go toolchain, and there is no go command on the PATH")
+		return "", fmt.Errorf("this flopdeck compiles its %s with the Go toolchain, and there is no go command on the PATH", p.name)
 	}
 	return tool, nil
 }
 
-func compile(ctx context.Context, tool string, files []sourceFile) ([]byte, error) {
+func (p program) compile(ctx context.Context, tool string, files []sourceFile) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "flopdeck-wasm-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	module, program := filepath.Join(scratch, "module"), filepath.Join(scratch, "app.wasm")
+	module, compiled := filepath.Join(scratch, "module"), filepath.Join(scratch, "app.wasm")
 	if err := writeSource(module, files); err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, tool, "build", "-trimpath", "-buildvcs=false", "-ldflags", "-s -w", "-o", program, mainPackage)
+	cmd := exec.CommandContext(ctx, tool, "build", "-trimpath", "-buildvcs=false", "-ldflags", "-s -w", "-o", compiled, p.mainPackage)
 	cmd.Dir = module
 	// An empty GOFLAGS would not override one set by "go env -w".
 	// GOTMPDIR puts what a killed compiler leaves behind where it is removed.
@@ -42,7 +39,7 @@ func compile(ctx context.Context, tool string, files []sourceFile) ([]byte, erro
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("compiling the dashboard: %w: %s", err, bytes.TrimSpace(output))
+		return nil, fmt.Errorf("compiling the %s: %w: %s", p.name, err, bytes.TrimSpace(output))
 	}
-	return os.ReadFile(program)
+	return os.ReadFile(compiled)
 }

@@ -17,8 +17,11 @@ type sourceFile struct {
 }
 
 // readSource returns the files that affect the program, in lexical order.
-func readSource(source fs.FS) (files []sourceFile, err error) {
+func readSource(source fs.FS, without string) (files []sourceFile, err error) {
 	err = fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
+		if path == without {
+			return fs.SkipDir
+		}
 		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
 			return err
 		}

@@ -1,4 +1,4 @@
-// Package wasm compiles the dashboard from its embedded source, once, and keeps the result.
+// Package wasm compiles the dashboard and the rank of a room from their embedded source, once, and keeps the results.
 package wasm
 
 import (
@@ -8,17 +8,30 @@ import (
 )
 
 // ErrPending means that Build has not returned yet.
-var ErrPending = errors.New("the dashboard is not compiled yet")
+var ErrPending = errors.New("the program is not compiled yet")
 
-// App is the dashboard's wasm program.
+// program says what is compiled.
+type program struct {
+	name, mainPackage string
+	// without is a folder of the source that it does not import.
+	without string
+}
+
+var (
+	dashboard = program{"dashboard", "./frontend/dashboard", "ranks"}
+	rank      = program{"program for students' devices", "./ranks/internal/student/worker", "frontend"}
+)
+
+// App is a wasm program.
 type App struct {
+	program
 	source fs.FS
 	built  chan struct{} // closed once binary or err is set
 	binary Binary
 	err    error
 }
 
-// Binary is a compiled dashboard.
+// Binary is a compiled program.
 type Binary struct {
 	// Version changes with the source and with the Go release.
 	Version string
@@ -27,9 +40,14 @@ type Binary struct {
 	Size int64
 }
 
-// New returns the program made from source, which holds go.mod, go.sum, shared and frontend.
-func New(source fs.FS) *App {
-	return &App{source: source, built: make(chan struct{})}
+// New returns the dashboard made from source, which holds go.mod, go.sum, shared and frontend.
+func New(source fs.FS) *App { return dashboard.from(source) }
+
+// NewRank returns what a student's browser runs, made from source, which holds go.mod, go.sum, shared and ranks.
+func NewRank(source fs.FS) *App { return rank.from(source) }
+
+func (p program) from(source fs.FS) *App {
+	return &App{program: p, source: source, built: make(chan struct{})}
 }
 
 // Build loads the program from the cache, or compiles it. It must be called once.
@@ -41,7 +59,7 @@ func (a *App) Build(ctx context.Context, exclusive func(context.Context) (releas
 }
 
 func (a *App) build(ctx context.Context, exclusive func(context.Context) (func(), error)) (Binary, error) {
-	files, err := readSource(a.source)
+	files, err := readSource(a.source, a.without)
 	if err != nil {
 		return Binary{}, err
 	}
@@ -49,7 +67,7 @@ func (a *App) build(ctx context.Context, exclusive func(context.Context) (func()
 	if binary, err := loadCached(version); err == nil {
 		return binary, nil
 	}
-	tool, err := findToolchain()
+	tool, err := a.findToolchain()
 	if err != nil {
 		return Binary{}, err
 	}
@@ -62,11 +80,11 @@ func (a *App) build(ctx context.Context, exclusive func(context.Context) (func()
 	if binary, err := loadCached(version); err == nil {
 		return binary, nil
 	}
-	program, err := compile(ctx, tool, files)
+	compiled, err := a.compile(ctx, tool, files)
 	if err != nil {
 		return Binary{}, err
 	}
-	binary, err := compress(version, program)
+	binary, err := compress(version, compiled)
 	if err == nil {
 		_ = storeCached(binary) // without a cache, it is served from memory and compiled again next time
 	}

@@ -15,6 +15,7 @@ var places = []place{
 	{"Runs", "/"},
 	{"History", HistoryPath},
 	{"Agents", AgentsPath},
+	{"Rooms", RoomsPath},
 }
 
 // navigation is empty for a visitor, to whom these pages would only say that they need the owner's link.

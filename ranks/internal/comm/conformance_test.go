@@ -29,6 +29,8 @@ var setups = map[string]commtest.Setup{
 	"hybrid":          {Transport: hybrid, Hosts: []int{0, 1, 0, 2, 1}},
 	"hybrid/spinning": {Transport: hybrid, Hosts: []int{0, 1}, Options: p2p.Options{Spin: true}},
 	"hybrid/no-eager": {Transport: hybrid, Hosts: []int{0, 0, 1}, Options: p2p.Options{NoEager: true}},
+	"relay":           {Transport: "relay"},
+	"relay/no-eager":  {Transport: "relay", Options: p2p.Options{NoEager: true}},
 	"nats":            {Transport: "nats"},
 	"nats/no-eager":   {Transport: "nats", Options: p2p.Options{NoEager: true}},
 

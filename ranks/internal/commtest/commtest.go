@@ -108,6 +108,8 @@ func (s Setup) opener(tb testing.TB) (open func(transport.Config) (transport.Tra
 		return tcp.New, func() {}
 	case s.Transport == "shm+tcp" && hybrid.Supported:
 		return hybrid.New, func() {}
+	case s.Transport == "relay":
+		return relayOpener(), func() {}
 	case s.Transport != "nats":
 		tb.Skipf("this platform has no %s transport", s.Transport)
 	}
