@@ -18,6 +18,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -96,6 +97,15 @@ func TestExecRunsAProgramOfAnotherModule(t *testing.T) {
 	if r := u.latest(); r.Status != shared.Finished || len(r.Profiles) != 2 || !r.Profiles[1].Complete || len(r.Ranks) != 2 || r.Ranks[1].PID == 0 {
 		t.Errorf("stored %s, with %d profiles and the ranks %v", r.Status, len(r.Profiles), r.Ranks)
 	}
+	traced := u.exec(0, "--np 3 --trace --link latency=1ms --format perfetto", calls, "calls").stdout
+	if mustMention(t, traced, `"collectives"`, `"MPI_Alltoall"`); u.latest().Spec.Link != "latency=1ms" {
+		t.Error("the run is not marked as emulated")
+	}
+	// A lower bound holds on any machine, however loaded.
+	_, hop, _ := strings.Cut(u.exec(0, "--np 2 --link latency=20ms", program(t, "ring"), "-laps", "2").stdout, "A hop took ")
+	if took, _ := time.ParseDuration(strings.TrimSuffix(hop, ".\n")); took < 19*time.Millisecond {
+		t.Errorf("on a link of 20 ms, a hop took %s", hop)
+	}
 	mustMention(t, u.exec(1, "--np 1", "env", "FLOPDECK_PROTOCOLS=7,8", calls, "calls").stderr, "speaks protocol 1", "only 7,8")
 }
 
@@ -146,10 +156,13 @@ func TestExecNamesWhatWentWrong(t *testing.T) {
 		t.Run(what, func(t *testing.T) {
 			t.Parallel()
 			u := newUser(t)
-			got := u.exec(1, "--np 2", "sh", "-c", `case $1$FLOPDECK_RANK in shirk1) exit;; signal1) kill -9 $$;; esac; exec "$0" $1`, program(t, "program"), what)
+			got := u.exec(1, "--np 2 --trace", "sh", "-c", `case $1$FLOPDECK_RANK in shirk1) exit;; signal1) kill -9 $$;; esac; exec "$0" $1`, program(t, "program"), what)
 			r := u.latest()
 			if !regexp.MustCompile("^"+pattern).MatchString(r.Error) || r.Status != shared.Aborted || !strings.Contains(got.stderr, "flopdeck: "+r.Error) {
 				t.Errorf("the run is %s, and said:\n%s", r.Status, got.stderr)
+			}
+			if what == "receive" && r.Trace == nil {
+				t.Error("the trace of the deadlock is lost")
 			}
 			if (what == "finish" || what == "desert") && got.stdout != "waiting" {
 				t.Errorf("the output is %q", got.stdout)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/host"
+	"github.com/flopdeck/flopdeck/ranks/internal/member"
 	"github.com/flopdeck/flopdeck/ranks/internal/suites"
-	"github.com/flopdeck/flopdeck/ranks/internal/worker"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -39,7 +39,7 @@ func Usable(cores, freeMemory, cache int) Capacity { return host.Usable(cores, f
 // Catalog returns what can be run on a host.
 func Catalog(capacity Capacity) shared.Catalog {
 	catalog := shared.Catalog{
-		Transports: append([]string{shared.Auto}, worker.Transports()...), Kernels: bench.KernelNames(), Ranks: capacity.DefaultRanks(1, ""),
+		Transports: append([]string{shared.Auto}, member.Transports()...), Kernels: bench.KernelNames(), Ranks: capacity.DefaultRanks(1, ""),
 	}
 	for _, suite := range suites.All() {
 		catalog.Suites = append(catalog.Suites, suite.Suite)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flopdeck/flopdeck/ranks/internal/worker"
+	"github.com/flopdeck/flopdeck/ranks/internal/member"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -17,7 +17,7 @@ func transportsOf(system shared.System) []string {
 	named := func(part string) bool { return strings.Contains(strings.ToLower(system.OS), part) }
 	switch {
 	case system.OS == "": // only this host is left undescribed
-		return worker.Transports()
+		return member.Transports()
 	case named("darwin"):
 		return []string{shared.TCP, shared.NATS}
 	case slices.ContainsFunc([]string{"windows", "bsd", "dragonfly", "solaris", "illumos"}, named):

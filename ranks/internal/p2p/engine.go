@@ -130,6 +130,9 @@ func (e *Engine) Size() int { return len(e.peers) }
 // Traits returns those of the transport.
 func (e *Engine) Traits() transport.Traits { return e.transport.Traits() }
 
+// Close closes the transport.
+func (e *Engine) Close() error { return e.transport.Close() }
+
 // Connect opens the link to a peer now, so that no timed message has to.
 func (e *Engine) Connect(rank int) {
 	p := &e.peers[rank]

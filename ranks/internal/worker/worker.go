@@ -10,18 +10,15 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/control"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/ranks/internal/member"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
-	"github.com/flopdeck/flopdeck/ranks/internal/profile"
 	"github.com/flopdeck/flopdeck/ranks/internal/suites"
-	"github.com/flopdeck/flopdeck/ranks/internal/tracer"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -29,17 +26,8 @@ import (
 const heapLimit = 48 << 20
 
 type worker struct {
-	*control.Member
-	Job     *control.Job
-	engines atomic.Pointer[[]*p2p.Engine] // one for each transport that is open
-	sleep   sleep
-	live    bench.Live
-	monitor comm.Monitor
-	profile atomic.Pointer[profile.Recorder]
-	sending sync.Mutex // keeps the snapshots of the profile in order
-
-	trace        atomic.Pointer[tracer.Recorder]
-	sendingTrace sync.Mutex
+	*member.Process
+	live bench.Live
 }
 
 // Run works as a rank until the owner hangs up. The work may then still be running, so the process must exit.
@@ -47,46 +35,24 @@ func Run(ticket control.Ticket) error {
 	runtime.GOMAXPROCS(2)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(heapLimit)
-	member, err := control.Join(ticket)
+	joined, err := member.Join(ticket)
 	if err != nil {
 		return err
 	}
-	w := &worker{Member: member}
-	if w.Job, err = member.FetchJob(); err != nil {
-		return err
-	}
-	w.engines.Store(new([]*p2p.Engine))
+	w := &worker{Process: joined}
+	w.Progress = w.live.Drain
 	runtime.GOMAXPROCS(max(1, w.Job.Spec.Threads) + 1) // one more than compute, for heartbeats
 	go func() {
 		report := control.Report{Done: true}
 		if err := w.work(); err != nil {
 			report = control.Report{Failure: err.Error()}
 		}
-		w.sendProfile(report.Done)
-		w.sendTrace()
+		w.SendProfile(report.Done)
+		w.SendTrace()
 		_ = w.Report(report) // fails only if the owner has gone
-		w.linger()
+		w.Linger()
 	}()
-	return w.attend()
-}
-
-// attend sends heartbeats and snapshots until the lifeline ends.
-func (w *worker) attend() error {
-	for beat, snapshot := time.Tick(control.HeartbeatInterval), time.Tick(w.profileInterval()); ; {
-		select {
-		case <-beat:
-			w.heartbeat()
-		case <-snapshot:
-			w.sendProfile(false)
-		case <-w.LastCall:
-			w.heartbeat()
-			w.sendProfile(false)
-			w.sendTrace()
-			_ = w.Report(control.Report{Flushed: true})
-		case <-w.Alive.Done():
-			return w.Ending()
-		}
-	}
+	return w.Attend()
 }
 
 // publish sends an event if this is rank 0.
@@ -140,8 +106,8 @@ func (w *worker) work() (err error) {
 	}
 	debug.FreeOSMemory()
 	mem.ShedCode()
-	w.startTrace(env.World)
-	w.startProfile() // only now, or the calibration would fill the traffic map of a short run
+	w.StartTrace(env.World)
+	w.StartProfile() // only now, or the calibration would fill the traffic map of a short run
 	if err = w.runRounds(&env, request, plan); err == nil {
 		env.World.FinishTrace()
 	}
@@ -151,13 +117,10 @@ func (w *worker) work() (err error) {
 // connect opens and calibrates each transport of the run.
 func (w *worker) connect(env *bench.Env, options p2p.Options) error {
 	for i, name := range (bench.Request{Spec: w.Job.Spec}).Transports() {
-		t, err := w.openTransport(name, env.Machine.Hosts)
+		world, engine, err := w.Connect(name, env.Machine.Hosts, options)
 		if err != nil {
 			return err
 		}
-		engine := p2p.New(t, w.Rank, w.Size, options)
-		w.engines.Store(new(append(slices.Clone(*w.engines.Load()), engine)))
-		world := comm.World(engine, &w.monitor)
 		world.UseKernels(env.Kernels)
 		var rates bench.Rates
 		engine.Unslowed(func() { rates = bench.Calibrate(world, env.Kernels).Under(options.Link) })
@@ -181,16 +144,6 @@ func agree(world *comm.Comm, plan bench.Plan) error {
 		return errors.New("it planned other work than rank 0; are they the same build of flopdeck?")
 	}
 	return nil
-}
-
-// linger keeps a rank that is done at the service of its peers, which may still read its memory or wait for its credit.
-func (w *worker) linger() {
-	defer func() { _ = recover() }() // a link that breaks now is for its other end to report
-	if engines := *w.engines.Load(); len(engines) > 0 {
-		for idle := (p2p.Idler{}); ; {
-			idle.Step(engines[0])
-		}
-	}
 }
 
 // pause returns the rest before a step. The owner takes a core for a moment to store the plan or a

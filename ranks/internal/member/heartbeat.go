@@ -1,4 +1,4 @@
-package worker
+package member
 
 import (
 	"time"
@@ -18,35 +18,37 @@ type sleep struct {
 	described bool
 }
 
-func (w *worker) heartbeat() {
+func (m *Process) heartbeat() {
 	var beat control.Heartbeat
 	var added []shared.NewCases
-	beat.Section, beat.Done, added = w.live.Drain()
-	beat.Calls, beat.Call = w.monitor.Last()
-	w.timeSleep(&beat)
-	for i := range added {
-		_ = w.Report(control.Report{Event: &shared.Event{Cases: &added[i]}})
+	if m.Progress != nil {
+		beat.Section, beat.Done, added = m.Progress()
 	}
-	_ = w.Report(control.Report{Heartbeat: &beat})
+	beat.Calls, beat.Call = m.monitor.Last()
+	m.timeSleep(&beat)
+	for i := range added {
+		_ = m.Report(control.Report{Event: &shared.Event{Cases: &added[i]}})
+	}
+	_ = m.Report(control.Report{Heartbeat: &beat})
 }
 
 // timeSleep adds to a heartbeat how long the rank has been getting nowhere. A rank that computes never is.
-func (w *worker) timeSleep(beat *control.Heartbeat) {
-	for _, engine := range *w.engines.Load() {
+func (m *Process) timeSleep(beat *control.Heartbeat) {
+	for _, engine := range *m.engines.Load() {
 		mark, asleep := engine.Asleep()
 		if !asleep {
 			continue
 		}
-		if w.sleep.calls != beat.Calls || w.sleep.mark != mark {
-			w.sleep = sleep{calls: beat.Calls, mark: mark}
+		if m.sleep.calls != beat.Calls || m.sleep.mark != mark {
+			m.sleep = sleep{calls: beat.Calls, mark: mark}
 			return
 		}
-		w.sleep.lasted += control.HeartbeatInterval
-		if beat.Asleep = w.sleep.lasted; beat.Asleep >= longSleep && !w.sleep.described {
+		m.sleep.lasted += control.HeartbeatInterval
+		if beat.Asleep = m.sleep.lasted; beat.Asleep >= longSleep && !m.sleep.described {
 			beat.Stall = engine.Stall()
-			w.sleep.described = beat.Stall != nil
+			m.sleep.described = beat.Stall != nil
 		}
 		return
 	}
-	w.sleep = sleep{}
+	m.sleep = sleep{}
 }

@@ -1,4 +1,4 @@
-package worker
+package member
 
 import (
 	"fmt"
@@ -39,17 +39,17 @@ func Transports() (names []string) {
 	return names
 }
 
-func (w *worker) openTransport(name string, hosts []int) (transport.Transport, error) {
-	config := transport.Config{Rank: w.Rank, Size: w.Size, Hosts: hosts, Secret: []byte(w.Secret), Exchange: w.Exchange}
-	if w.Job.Addresses != nil {
-		config.Address = w.Job.Addresses[hosts[w.Rank]]
+func (m *Process) openTransport(name string, hosts []int) (transport.Transport, error) {
+	config := transport.Config{Rank: m.Rank, Size: m.Size, Hosts: hosts, Secret: []byte(m.Secret), Exchange: m.Exchange}
+	if m.Job.Addresses != nil {
+		config.Address = m.Job.Addresses[hosts[m.Rank]]
 	}
 	if name == shared.Hybrid { // it is what auto becomes on several hosts, and no choice of its own
 		return hybrid.New(config)
 	}
 	for _, t := range transports {
 		if t.name == name {
-			return t.open(config, w.Member)
+			return t.open(config, m.Member)
 		}
 	}
 	return nil, fmt.Errorf("there is no transport %q", name)

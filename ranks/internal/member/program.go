@@ -1,72 +1,64 @@
-package worker
+package member
 
 import (
-	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/control"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
-	"github.com/flopdeck/flopdeck/ranks/internal/transport"
 )
 
 // Program is the rank of a user's program. It leaves the runtime's settings and the threads' CPUs alone.
 type Program struct {
 	World *comm.Comm
 
-	worker    *worker
-	transport transport.Transport
+	rank   *Process
+	engine *p2p.Engine
 	// closing has a context of its own, so that its barrier matches none of the program's.
-	closing *comm.Comm
-	leave   context.CancelFunc
+	closing  *comm.Comm
+	finished atomic.Bool
 }
 
 // JoinProgram returns when all ranks have called it. If the run ends before [Program.Finish] has, another
 // goroutine calls abandoned, with nil if the owner hung up in good order.
 func JoinProgram(ticket control.Ticket, abandoned func(error)) (*Program, error) {
-	member, err := control.Join(ticket)
+	m, err := Join(ticket)
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{Member: member}
-	if w.Job, err = member.FetchJob(); err != nil {
-		return nil, err
-	}
-	w.engines.Store(new([]*p2p.Engine))
-	within, leave := context.WithCancel(context.Background())
-	p := &Program{worker: w, leave: leave}
+	p := &Program{rank: m}
 	go func() {
-		if err := w.attend(); within.Err() == nil {
+		if err := m.Attend(); !p.finished.Load() {
 			abandoned(err)
 		}
 	}()
-	if p.transport, err = w.openTransport(w.Job.Spec.Transport, w.Job.Layout.Hosts); err != nil {
+	spec, layout := m.Job.Spec, m.Job.Layout
+	options := p2p.Options{Spin: !slices.Contains(layout.Crowded, m.Rank), Link: spec.EmulatedLink()}
+	if p.World, p.engine, err = m.Connect(spec.Transport, layout.Hosts, options); err != nil {
 		return nil, err
 	}
-	engine := p2p.New(p.transport, w.Rank, w.Size, p2p.Options{Spin: !slices.Contains(w.Job.Layout.Crowded, w.Rank), Link: w.Job.Spec.EmulatedLink()})
-	w.engines.Store(&[]*p2p.Engine{engine})
-	p.World = comm.World(engine, &w.monitor)
 	p.closing = p.World.Split(0, 0)
-	w.startTrace(p.World)
-	w.startProfile()
+	m.StartTrace(p.World)
+	m.StartProfile()
 	return p, nil
 }
 
 // Finish returns when all ranks have called it.
 func (p *Program) Finish() error {
-	w := p.worker
-	w.sendProfile(true)
-	if err := w.Report(control.Report{Done: true}); err != nil {
+	m := p.rank
+	m.SendProfile(true)
+	if err := m.Report(control.Report{Done: true}); err != nil {
 		return err
 	}
 	p.closing.FinishTrace()
-	w.sendTrace()
+	m.SendTrace()
 	p.closing.Barrier() // serves the peers that still need this rank
 	// Only now is nothing under way that a closed link would lose, and the owner has all reports.
-	if _, err := w.Exchange(nil); err != nil {
+	if _, err := m.Exchange(nil); err != nil {
 		return err
 	}
-	p.leave()
-	w.Close()
-	return p.transport.Close()
+	p.finished.Store(true)
+	m.Close()
+	return p.engine.Close()
 }
