@@ -66,6 +66,10 @@ tasks:
     desc: As root on a quiet machine, hold the ends of runs with killed and frozen ranks and cut links to their promised times
     cmd: go test -tags trial -count 1 -v -parallel 1 -run '^TestClusterFaults' .
 
+  trial:predict:
+    desc: On a quiet machine, hold the predictions of broadcast and SUMMA to 25% on 2, 4 and 8 ranks under an emulated link
+    cmd: go test -tags trial -count 1 -v -run '^TestTrialPredict$' .
+
   trial:scale:
     desc: As root on a quiet machine, measure start-up, memory and control traffic from 8 to 128 ranks, and run HPCC on 128
     cmd: go test -tags trial -count 1 -v -run '^TestTrial(Scale|128)' .

@@ -35,6 +35,7 @@ var pins = map[string][]pin{
 		{"dgemm-n", "Roofline_DGEMM_N", false}, {"hpl-n", "Roofline_HPL_N", false}, {"fft-n", "Roofline_FFT_N", false},
 		{"stream-n", "Roofline_STREAM_VectorSize", false}, {"largest", "Caches_MaxBytes", false},
 	},
+	"predict":        {{"bytes", "Predict_MaxBytes", true}, {"n", "Predict_N", true}},
 	"check":          {{"dgemm-n", "Check_DGEMM_N", true}, {"stream-n", "Check_STREAM_VectorSize", true}, {"hpl-n", "Check_HPL_N", true}},
 	shared.AllSuites: {{"gemm-m", "Gemm_m", true}, {"gemm-n", "Gemm_n", true}, {"gemm-k", "Gemm_k", true}, {"bandwidth-roundtrips", "Bandwidth_Roundtrips", false}},
 }
@@ -42,7 +43,7 @@ var pins = map[string][]pin{
 // forgetSizes leaves the sizes to a preset or an input file.
 func (d *draft) forgetSizes() {
 	d.HPL = nil
-	for _, name := range []string{"n", "m", "k", "global-n", "roundtrips", "msglog", "msgsize", "dgemm-n", "stream-n", "hpl-n", "fft-n", "largest"} {
+	for _, name := range []string{"n", "m", "k", "global-n", "roundtrips", "msglog", "msgsize", "dgemm-n", "stream-n", "hpl-n", "fft-n", "largest", "bytes"} {
 		delete(d.Options, name)
 	}
 	if d.Suite != "gemm" {

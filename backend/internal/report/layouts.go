@@ -22,6 +22,8 @@ func writeText(w io.Writer, r *shared.Result) error {
 		p.hpl(r.Section("HPL"), xhpl)
 	case r.Spec.Suite == shared.Exec && len(r.Profiles) == 0: // the banner has the command too
 		p.printable("%s: %s", r.Command(), r.Status)
+	case r.Spec.Suite == "predict":
+		p.predictions()
 	case p.hasHPCC():
 		p.hpcc()
 	}
@@ -32,6 +34,7 @@ func writeText(w io.Writer, r *shared.Result) error {
 		case i == firstIMB:
 			p.imb()
 		case isIMB(s), r.Spec.Suite == "ipm": // written with the first of IMB's, or in IPM's banner
+		case r.Spec.Suite == "predict": // written above
 		case isOSU(s):
 			p.osu(s)
 		case layout != nil:

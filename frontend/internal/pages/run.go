@@ -16,6 +16,7 @@ import (
 	"github.com/flopdeck/flopdeck/frontend/internal/report"
 	"github.com/flopdeck/flopdeck/frontend/internal/sensors"
 	"github.com/flopdeck/flopdeck/frontend/internal/view"
+	"github.com/flopdeck/flopdeck/frontend/internal/whatif"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -191,6 +192,7 @@ func (p *runPage) Render() app.UI {
 		links, profiles = []report.Link{profile.Link}, &profile.View{Result: r, Revision: p.revision, Options: p.options}
 	}
 	links = append(sensors.Links(r), links...)
+	links = append(links, whatif.Links(r)...)
 	frame, outline := layout, NewOutline(r)
 	if p.options.File {
 		frame = fileLayout
@@ -212,6 +214,7 @@ func (p *runPage) Render() app.UI {
 		hostsCard(r),
 		newSystemCard(r, p.owner),
 		report.Groups(&r.Plan, p.options),
+		whatif.Card(r, p.options),
 		sensors.Card(r),
 		profiles,
 	)

@@ -16,10 +16,11 @@ const (
 	Sizes   = "sizes"
 	Traffic = "traffic"
 	Scale   = "scale"
+	WhatIf  = "whatif"
 )
 
 var (
-	optionKey = regexp.MustCompile(`^(` + strings.Join([]string{Region, Balance, Sizes, Traffic, Scale + `[.\d]+`}, "|") + `)$`)
+	optionKey = regexp.MustCompile(`^(` + strings.Join([]string{Region, Balance, Sizes, Traffic, WhatIf, Scale + `[.\d]+`}, "|") + `)$`)
 	sectionID = regexp.MustCompile(`^[a-z]+(-\d+)?$`)
 )
 

@@ -212,3 +212,10 @@ func (w *wire) doze() bool {
 	nap(min(time.Duration(until-w.now()), max(shortest, min(w.link.Latency, longest))))
 	return true
 }
+
+// SleepUntil returns within some microseconds of a time, and leaves the core to other ranks meanwhile.
+func SleepUntil(t time.Time) {
+	for left := time.Until(t); left > 0; left = time.Until(t) {
+		nap(left)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/gemm"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpcc"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/imb"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/predict"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/imbalance"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/ladder"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/roofline"
@@ -25,7 +26,7 @@ func All() []bench.Suite {
 		Suite: shared.Suite{Name: shared.AllSuites, Title: "All suites", About: "Every suite in turn, sized by the preset.", Options: wholeOptions},
 		Plan:  planWhole,
 	}
-	return slices.Concat([]bench.Suite{everything, hpcc.Suite, gemm.Suite, imb.Suite, bandwidth.Suite}, hpcc.Parts(), []bench.Suite{ladder.Suite, imbalance.Suite, roofline.Suite, check.Suite})
+	return slices.Concat([]bench.Suite{everything, hpcc.Suite, gemm.Suite, imb.Suite, bandwidth.Suite}, hpcc.Parts(), []bench.Suite{ladder.Suite, imbalance.Suite, roofline.Suite, predict.Suite, check.Suite})
 }
 
 // Find returns the suite with a name.

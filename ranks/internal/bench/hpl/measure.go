@@ -7,6 +7,9 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/lu"
 )
 
+// Flops returns the operations that a solve of order n counts for.
+func Flops(n int) float64 { return flops(n) }
+
 // Measure solves one system on a grid, and records nothing. It returns the GFlop/s, and whether the solution is right.
 func Measure(e *bench.Env, grid *dist.Grid, o lu.Options) (gflops float64, passed bool) {
 	defer e.Arena.Release()

@@ -1,0 +1,32 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// predictions writes the sections of the predict suite, each under what its group says.
+func (p page) predictions() {
+	p.caveats("", p.Sections...)
+	for i := range p.Sections {
+		s := &p.Sections[i]
+		if !s.Done() || len(s.Tables) == 0 {
+			continue
+		}
+		if g := slices.IndexFunc(p.Groups, func(g shared.Group) bool { return g.Title == s.Tables[0].Group }); g >= 0 {
+			p.lines("")
+			p.printable("%s: %s", p.Groups[g].Title, s.Verdict)
+			p.printable("%s", p.Groups[g].About)
+		}
+		for _, f := range s.Figures {
+			number, unit := f.Score()
+			if f.Value.IsNumber() && f.Better == "" && f.Value.Float() == float64(f.Value.Int()) {
+				number = f.Value.String()
+			}
+			p.printable("%s", strings.TrimRight("  "+f.Label+strings.Repeat(" ", max(1, 28-len(f.Label)))+number+" "+unit, " "))
+		}
+		p.aligned(s.Tables[0])
+	}
+}
