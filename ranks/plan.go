@@ -67,6 +67,8 @@ func Check(spec shared.Spec) (shared.Spec, error) {
 		return spec, fmt.Errorf("--duration must be above 0 and at most %d days, not %g s", maxDays, spec.Duration)
 	case !slices.Contains([]string{"", shared.Quick, shared.Standard, shared.Full}, spec.Preset):
 		return spec, fmt.Errorf("--preset must be one of quick, standard, full, not %q", spec.Preset)
+	case spec.Sweep != nil:
+		return spec, errors.New("a sweep is not a single run")
 	case spec.HPL != nil && spec.Preset != "":
 		return spec, errors.New("an input file gives the sizes, so --preset cannot go with it")
 	}
@@ -142,7 +144,9 @@ func Arrange(spec shared.Spec, nodes []shared.Node, shares []Share) (job Job, er
 func Declare(spec shared.Spec) (shared.Plan, error) {
 	spec.Ranks = cmp.Or(spec.Ranks, 2)
 	roomy := host.Layout{Capacity: Capacity{Cores: spec.Ranks, Threads: spec.Ranks, Memory: 1 << 40}}
-	return declare(bench.Request{Spec: spec, Machine: bench.Machine{Layout: roomy, Ranks: spec.Ranks, RankThreads: 1, Rates: bench.Typical}})
+	plan, err := declare(bench.Request{Spec: spec, Machine: bench.Machine{Layout: roomy, Ranks: spec.Ranks, RankThreads: 1, Rates: bench.Typical}})
+	plan.HPL = nil // it is that of no real machine
+	return plan, err
 }
 
 // Announce is [Declare] for the hosts of a job that [Arrange] gave. Its sizes may yet change with the calibration.
@@ -152,7 +156,7 @@ func Announce(job Job) (shared.Plan, error) {
 
 func declare(request bench.Request) (shared.Plan, error) {
 	plan, err := suites.Plan(request)
-	declared := shared.Plan{Groups: plan.Groups}
+	declared := shared.Plan{Groups: plan.Groups, HPL: plan.HPL}
 	for i := range plan.Steps {
 		declared.Sections = append(declared.Sections, plan.Steps[i].Section)
 	}

@@ -15,6 +15,10 @@ func (s Spec) Command() string { return s.commandLine(s.words()...) }
 
 func (s Spec) words() []string {
 	words := []string{"flopdeck", "run", shellWord(s.Suite)}
+	if s.Sweep != nil {
+		words[1] = "sweep"
+		words = append(words, s.Sweep.words()...)
+	}
 	if s.Ranks > 0 {
 		words = append(words, "--np", strconv.Itoa(s.Ranks))
 	}

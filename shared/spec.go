@@ -32,6 +32,8 @@ type Spec struct {
 	Options map[string]string `json:"options,omitempty"`
 	// HPL is the content of an HPL.dat or hpccinf.txt. It takes the place of a preset.
 	HPL *HPLInput `json:"hpl,omitempty"`
+	// Sweep makes this the spec of several runs. No rank ever gets one that has it.
+	Sweep *Sweep `json:"sweep,omitempty"`
 	// Program records the name and the arguments of what [Exec] ran. Nothing is ever started from it.
 	Program []string `json:"program,omitempty"`
 }

@@ -24,6 +24,8 @@ type Summary struct {
 	// Work holds what lies behind each headline, by its key.
 	Work  map[string]Work `json:"work,omitempty"`
 	Label Label           `json:"label,omitzero"`
+	// Sweep names the setting that a sweep varies.
+	Sweep string `json:"sweep,omitempty"`
 
 	// Hosts counts those of a run that took place elsewhere than on Host alone, and Nodes names them.
 	Hosts int    `json:"hosts,omitempty"`
@@ -97,6 +99,7 @@ func (r *Result) Summary() Summary {
 	}
 	s.Headlines, s.Work = r.measuredHeadlines()
 	s.Acceptance = r.Acceptance()
+	s.Sweep = clip(r.Spec.Sweep.Setting())
 	s.Program = clip(r.Spec.ProgramLine())
 	return s
 }

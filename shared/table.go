@@ -26,6 +26,8 @@ type Column struct {
 	Detail bool `json:"detail,omitempty"`
 	// Varies marks a count or a text that comes before the scores, but may differ between repeats of a case.
 	Varies bool `json:"varies,omitempty"`
+	// Runs marks a column of the IDs of runs, which pages link to.
+	Runs bool `json:"runs,omitempty"`
 }
 
 // IsScore reports whether the column holds scores.

@@ -204,7 +204,9 @@ func (c *class) follow(d *device) {
 				close(inbox)
 				fresh := make(chan []byte, 2*room.InboxBudget/room.FrameCost)
 				inbox, working = fresh, run.Number
-				work.Go(func() { ranks.WorkInRoom(room.Job{Run: run.Number, Rank: rank, Product: run.Product}, d.send, fresh, d.report) })
+				work.Go(func() {
+					ranks.WorkInRoom(room.Job{Run: run.Number, Rank: rank, Product: run.Product}, d.send, fresh, d.report)
+				})
 			}
 		}
 	})

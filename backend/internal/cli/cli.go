@@ -74,7 +74,7 @@ func Main(source fs.FS) int {
 	root.PersistentFlags().StringVar(&a.data, "data", "", "folder of the store (default $FLOPDECK_DATA, or flopdeck in $XDG_DATA_HOME)")
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.runCommand(), a.serveCommand(), a.listCommand(), a.showCommand(), a.importCommand())
-	root.AddCommand(a.checkCommand())
+	root.AddCommand(a.checkCommand(), a.sweepCommand())
 	root.AddCommand(a.baselineCommand())
 	root.AddCommand(append(a.compareCommands(), a.accessCommands()...)...)
 	root.AddCommand(a.doctorCommand())

@@ -171,6 +171,9 @@ func (a *app) runIn(session *launch.Session, cmd *cobra.Command, flags runFlags,
 	if err != nil {
 		return usage(err)
 	}
+	if isSweep(cmd) {
+		return a.sweep(cmd, session, flags, spec, criteria, format)
+	}
 	return a.withOpened(ctx, store.OpenToRun, func(s *store.Store) error {
 		var like, baseline *model
 		if given("like") {

@@ -41,6 +41,9 @@ func (d *draft) notef(format string, args ...any) {
 // Spec returns the spec, and sentences about what it leaves out. If the wishes name a suite, that may be a part of the result.
 func Spec(model *shared.Result, wishes Wishes, here Machine) (shared.Spec, []string, error) {
 	d := &draft{Spec: model.Spec, model: model}
+	if d.Sweep != nil {
+		return d.Spec, nil, errors.New("it is a sweep; name one of its points, or type: " + d.Command())
+	}
 	if d.Suite == "ipm" {
 		return d.Spec, nil, errors.New("it is the profile of a program, which flopdeck does not have")
 	}

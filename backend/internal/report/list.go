@@ -42,7 +42,7 @@ func listCells(r *shared.Summary, timeLayout string) []string {
 		transport += "(emulated)"
 	}
 	return []string{
-		r.ID, created, r.Machine(), r.Suite, countCell(r.Ranks), transport, string(r.Status), cmp.Or(string(r.Verdict), "none"), headline,
+		r.ID, created, r.Machine(), strings.TrimSuffix(r.Suite+" by "+r.Sweep, " by "), countCell(r.Ranks), transport, string(r.Status), cmp.Or(string(r.Verdict), "none"), headline,
 	}
 }
 

@@ -76,13 +76,9 @@ func vet(spec shared.Spec, route launch.Route) (shared.Spec, error) {
 	}
 	resolve := ranks.Check
 	if route.Name == launch.LocalRoute {
-		capacity, err := machine.Capacity()
+		capacity, err := comingCapacity()
 		if err != nil {
 			return spec, err
-		}
-		// A run that is under way holds memory that will be free when this one's turn comes.
-		if queue.Busy() {
-			capacity.Memory = max(capacity.Memory, machine.System().Memory)
 		}
 		resolve = func(spec shared.Spec) (shared.Spec, error) { return ranks.Resolve(spec, capacity) }
 	}
@@ -91,6 +87,15 @@ func vet(spec shared.Spec, route launch.Route) (shared.Spec, error) {
 		return spec, RefusedError{err}
 	}
 	return spec, nil
+}
+
+// comingCapacity is that of this host when a new run's turn comes, and the run under way has freed its memory.
+func comingCapacity() (ranks.Capacity, error) {
+	capacity, err := machine.Capacity()
+	if queue.Busy() {
+		capacity.Memory = max(capacity.Memory, machine.System().Memory)
+	}
+	return capacity, err
 }
 
 // ID returns the run's ID.

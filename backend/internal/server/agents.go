@@ -59,27 +59,24 @@ func (s *Server) dismissRevoked(ctx context.Context) {
 	}
 }
 
-// submit queues a run for the agents that it names, or else for this machine.
-func (s *Server) submit(ctx context.Context, request shared.Submission) (*runner.Run, error) {
-	names := request.Agents
+// hosts returns the named agents, or this machine if there are none.
+func (s *Server) hosts(names []string) (runner.Hosts, error) {
 	if len(names) == 0 || slices.Equal(names, []string{shared.ServersMachine}) {
 		route := launch.Local()
 		route.Bus = s.Bus
 		route.Bus.Address = "" // that port is for the runs on agents
-		return runner.Submit(ctx, s.Store, request.Spec, launch.NewSession(route))
+		return runner.Hosts{Route: route}, nil
 	}
 	route, err := s.agents.Route(names, s.Bus)
 	if err != nil {
-		return nil, failure{http.StatusBadRequest, err}
+		return runner.Hosts{}, failure{http.StatusBadRequest, err}
 	}
 	route.Patience = s.Patience
-	run, err := runner.Submit(ctx, s.Store, request.Spec, launch.NewSession(route))
-	if err != nil {
-		return nil, err
-	}
 	_, port, _ := launch.ParseAddress(s.Bus.Address)
-	run.Turn = func(ctx context.Context) (func(), error) { return s.agents.TakeTurn(ctx, run.ID(), names, port != 0) }
-	return run, nil
+	turn := func(ctx context.Context, run string) (func(), error) {
+		return s.agents.TakeTurn(ctx, run, names, port != 0)
+	}
+	return runner.Hosts{Route: route, Turn: turn}, nil
 }
 
 // explainJoin is [explainUpload] for a join link.

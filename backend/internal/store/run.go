@@ -76,11 +76,11 @@ func (r *Run) Append(ctx context.Context, events []shared.Event, summary shared.
 }
 
 // Behind reports whether an earlier run of this store is still waiting or running on this host.
-// One on agents or through ssh does not count: if it needs this host too, it takes its lock.
+// One on agents or through ssh does not count: if it needs this host too, it takes its lock. Nor does a sweep, whose points queue.
 func (r *Run) Behind(ctx context.Context) (behind bool, err error) {
 	r.store.markOrphans(ctx)
 	err = r.store.db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM runs WHERE NOT ended AND host = ? AND created < ?
-		AND coalesce(summary ->> 'route', '') NOT IN ('agents', 'ssh'))`,
+		AND coalesce(summary ->> 'route', '') NOT IN ('agents', 'ssh') AND summary ->> 'sweep' IS NULL)`,
 		r.store.host, r.Created.Time.UnixNano()).Scan(&behind)
 	return behind && r.Unstored == nil, err // on a full disk, a run whose owner has gone cannot be marked so
 }

@@ -18,6 +18,7 @@ type runForm struct {
 	Catalog  shared.Catalog
 	chosen   string
 	hasInput bool
+	sweeping bool
 	machines machines
 	sending  bool
 	err      error
@@ -51,16 +52,18 @@ func (f *runForm) Render() app.UI {
 		field("Emulated link", "Slows the messages on purpose, as in latency=50us,bandwidth=1Gbit/s. Such a run is not ranked.",
 			app.Input().Type("text").Name("link").Placeholder("none")),
 		&suiteFields{Suite: suite, HasInput: &f.hasInput},
+		&sweepFields{Suite: suite, Catalog: f.Catalog, Sweeping: &f.sweeping},
 		placementFields(f.Catalog),
 		tickBox("profile", "Profile", "Record every communication call, to show where the time goes.", false),
 		tickBox("trace", "Trace", "Record when each call and message happens, for a timeline of the ranks.", false),
 		notice("bad", errorText(f.err)),
-		app.Button().Type("submit").Class("primary").Disabled(f.sending).Text("Start run"),
+		app.Button().Type("submit").Class("primary").Disabled(f.sending).Text(map[bool]string{false: "Start run", true: "Start sweep"}[f.sweeping]),
 	)
 }
 
 func (f *runForm) choose(ctx app.Context, _ app.Event) {
 	f.chosen, f.hasInput, f.err = ctx.JSSrc().Get("value").String(), false, nil
+	f.sweeping = false
 }
 
 func (f *runForm) submit(ctx app.Context, e app.Event) {
@@ -73,6 +76,7 @@ func (f *runForm) submit(ctx app.Context, e app.Event) {
 		CPUs: formText(form, "cpus"), Kernel: formText(form, "kernel"), Interface: strings.TrimSpace(formText(form, "interface")),
 		Duration: 60 * float64(formCount(form, "minutes")), Link: formText(form, "link"),
 	}
+	spec.Sweep = chosenSweep(form)
 	agents, _ := f.machines.chosen(f.Catalog.Ranks)
 	f.sending, f.err = true, nil
 	ctx.Async(func() {

@@ -25,7 +25,7 @@ func (item *runItem) Render() app.UI {
 	if run.Score != nil {
 		place, figures, class = strconv.Itoa(run.Place), []shared.Figure{*run.Score}, "ranked"
 	}
-	name := cmp.Or(run.Label.Title, shared.Shorten(run.Program, 60), suiteName(run.Suite))
+	name := cmp.Or(run.Label.Title, shared.Shorten(run.Program, 60), workName(run.Suite, run.Sweep))
 	if run.Label.Title == "" && run.Machine() != "" {
 		name += " on " + cmp.Or(run.System, run.Machine())
 	}
@@ -62,7 +62,7 @@ func (item *runItem) facts() string {
 	run := &item.Run
 	var suite, host, hosts, dated, came string
 	if run.Label.Title != "" {
-		suite, host = cmp.Or(run.Program, suiteName(run.Suite)), run.Machine()
+		suite, host = cmp.Or(run.Program, workName(run.Suite, run.Sweep)), run.Machine()
 	} else if run.System != "" {
 		host = cmp.Or(run.Nodes, run.Host)
 	}

@@ -32,7 +32,7 @@ func heading(r *shared.Result) string { return cmp.Or(r.Label.Title, subject(r))
 
 // subject says what ran where.
 func subject(r *shared.Result) string {
-	suite, name := cmp.Or(r.Spec.ProgramName(), suiteName(r.Spec.Suite), "Run"), r.System.Entered["name"]
+	suite, name := cmp.Or(r.Spec.ProgramName(), workName(r.Spec.Suite, r.Spec.Sweep.Setting()), "Run"), r.System.Entered["name"]
 	if r.Origin != nil {
 		if i := slices.IndexFunc(r.Origin.Stated, func(s shared.Statement) bool { return s.Label == "System Name" }); i >= 0 {
 			name = cmp.Or(name, r.Origin.Stated[i].Value)
@@ -59,6 +59,9 @@ func runFacts(r *shared.Result) (facts []string) {
 	}
 	add(r.Label.Title != "", subject(r))
 	add(!r.Created.IsZero() && (!r.FromText() || !r.Started.IsZero()), date(r.Created)) // else it is the time of the import
+	if s := r.Spec.Sweep; s != nil {
+		add(true, map[bool]string{false: "sweep", true: "weak sweep"}[s.Weak]+" over "+s.Over+"="+s.Values)
+	}
 	add(true, r.Spec.Preset)
 	add(len(r.Nodes) > 1, shared.Count(len(r.Nodes), "host"))
 	add(r.Spec.Ranks > 0, shared.Count(r.Spec.Ranks, "rank"))

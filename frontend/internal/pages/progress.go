@@ -48,7 +48,7 @@ func (b *progressBar) describe() (doing, left string) {
 		return "The program is running", ""
 	case len(r.Sections) == 0:
 		return "Starting the ranks and sizing the problems", ""
-	case step < 0:
+	case step < 0 && r.Spec.Sweep == nil:
 		return "Starting the first section", ""
 	}
 	doing = now.Section

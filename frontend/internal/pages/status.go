@@ -33,6 +33,8 @@ func outcome(r *shared.Result) app.UI {
 		return notice("warn", "The process that ran this vanished before the end."+kept)
 	case r.Status == shared.Cancelled:
 		return notice("", "This run was cancelled."+kept)
+	case r.Spec.Sweep != nil && r.Verdict == shared.Failed:
+		return notice("bad", "A point failed, and so has no score. The others stand.")
 	case findings.AnyBlamed(&r.Plan):
 		return notice("bad", "A node or a link is blamed. The rates of the others are still scores.")
 	case r.Verdict == shared.Failed:

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
 
@@ -11,6 +12,9 @@ import (
 
 // blockRows is the most rows that a new case makes the browser render again.
 const blockRows = 32
+
+// shownOfID is enough of an ID to tell links apart.
+const shownOfID = 6
 
 // shownColumn is a column with its place in each case's values.
 type shownColumn struct {
@@ -57,6 +61,8 @@ func (c shownColumn) cell(row shared.Case) app.UI {
 	switch {
 	case c.Better != "" && row.Verdict == shared.Failed:
 		return cell.Class("failed").Text("failed")
+	case c.Runs && !v.IsZero():
+		return cell.Class("text").Body(app.A().Href("/runs/%s", url.PathEscape(v.String())).Text(shared.Shorten(v.String(), shownOfID)))
 	case c.median && row.Repeats[c.Key] != nil:
 		return medianCell(row.Repeats[c.Key])
 	case c.Better != "":

@@ -67,5 +67,8 @@ func (t *table) folded(summary string, about app.UI) app.UI {
 }
 
 func (t *table) grid(columns []shownColumn) app.UI {
+	for i := range columns {
+		columns[i].Runs = columns[i].Runs && !t.Options.File
+	}
 	return grid(columns, t.Table.Cases, func(c shownColumn) app.UI { return c.head().Body(c.title()...) })
 }

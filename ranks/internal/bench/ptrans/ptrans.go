@@ -84,6 +84,9 @@ func Step(m bench.Machine, in *shared.HPLInput) bench.Step {
 			Sent: repeats * bytes * (1 - 1/float64(ranks)), Messages: repeats * 20 * math.Log2(float64(m.Ranks)),
 		}, ranks)
 	}
+	if len(all) == 1 { // of several, the best gives the order
+		step.Section.Figure("PTRANS_n").Value = shared.Int(all[0].n)
+	}
 	step.Caveats = m.CacheCaveat(step.AllBytes)
 	step.Run = func(e *bench.Env) {
 		r := runner{env: e, in: in, runs: e.Record("runs", repeats*len(all)), best: -1}
