@@ -23,6 +23,8 @@ var wholeScores = map[string][]string{
 	"MPIRandomAccess_GUPs":     nil,
 	"MPIRandomAccess_LCG_GUPs": nil,
 	"MPIFFT_Gflops":            {"MPIFFT_Procs"},
+	"Roofline_Peak":            nil,
+	"Roofline_Bandwidth":       nil,
 	"Gemm_Gflops":              {"Gemm_GridRows", "Gemm_GridCols"},
 }
 
@@ -41,7 +43,7 @@ func ExtentOf(key string) Extent {
 
 // isThreaded reports whether all threads of a rank work on a score.
 func isThreaded(key string) bool {
-	return strings.HasPrefix(key, "HPL") || strings.HasPrefix(key, "Gemm") ||
+	return strings.HasPrefix(key, "HPL") || strings.HasPrefix(key, "Gemm") || strings.HasPrefix(key, "Roofline") ||
 		strings.Contains(key, "DGEMM") || strings.Contains(key, "STREAM") || strings.Contains(key, "FFT")
 }
 

@@ -28,7 +28,7 @@ const (
 func (s Suite) Sweepable() []Option {
 	return append([]Option{
 		{Name: OverRanks, Label: "Ranks"}, {Name: OverThreads, Label: "Threads"},
-		{Name: "transport", Label: "Transport"}, {Name: "kernel", Label: "Kernel"},
+		{Name: "transport", Label: "Transport"}, {Name: "kernel", Label: "Kernel"}, {Name: "link", Label: "Emulated link"},
 	}, s.Options...)
 }
 

@@ -42,7 +42,6 @@ func (p page) table(t *shared.Table) {
 			p.printable("%s", line)
 		}
 	}
-	p.lines("")
 }
 
 func cellText(t *shared.Table, c shared.Case, column shared.Column) string {

@@ -52,6 +52,9 @@ func (p page) plain(s *shared.Section) {
 	for i := range s.Tables {
 		p.table(&s.Tables[i])
 	}
+	if len(s.Tables) > 0 {
+		p.lines("")
+	}
 	p.caveats("  ", *s)
 }
 

@@ -86,7 +86,7 @@ func (c scaling) remarks(worker string) (sentences []string) {
 		"Too few points have a core for each %s, so the fit includes the others: it describes how they share the cores, and not a serial part of the program.", worker)
 	say(c.law.superlinear, "The speed-up is above the ideal, as caches or noise can make it. No serial fraction explains that, so the fit stops at 0.")
 	say(c.law.slowing, "More %ss were slower. That is overhead, which the law has no term for, so the fit stops at 100%%.", worker)
-	say(len(c.fitted) == 2, "Two points fix the curve but cannot test it.")
+	say(len(c.fitted) == 2, "Two points can set the two unknowns of the law, but cannot test it.")
 	say(c.samples[0].workers > 1, "The serial fraction is that of one %s, which was not measured.", worker)
 	return sentences
 }

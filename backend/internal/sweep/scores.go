@@ -19,7 +19,7 @@ func scoresOf(plan *shared.Plan, transport string) (scores []shared.Figure) {
 			if f.Better == "" {
 				continue
 			}
-			f.Key, f.Label = strings.TrimSuffix(f.Key, "_"+transport), strings.TrimSuffix(f.Label, ", "+transport)
+			f.Key, f.Label = strings.Replace(f.Key, "_"+transport, "", 1), strings.TrimSuffix(f.Label, ", "+transport)
 			if f.Unit == "TFlop/s" {
 				if f.Unit = "GFlop/s"; f.Value.IsNumber() {
 					f.Value = shared.Real(1000 * f.Value.Float())

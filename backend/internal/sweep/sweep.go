@@ -84,7 +84,11 @@ var aliases = map[string]string{"np": shared.OverRanks, "size": "n", "block": "n
 
 func (s *Sweep) findSetting() error {
 	suites := ranks.Catalog(ranks.Capacity{}).Suites
-	suite, asked := suites[slices.IndexFunc(suites, func(of shared.Suite) bool { return of.Name == s.Spec.Suite })], s.Spec.Sweep
+	place := slices.IndexFunc(suites, func(of shared.Suite) bool { return of.Name == s.Spec.Suite })
+	if place < 0 || s.Spec.Program != nil {
+		return errors.New("only a suite can be swept, and not a program")
+	}
+	suite, asked := suites[place], s.Spec.Sweep
 	if asked.Over == "size" && suite.Name == "gemm" {
 		s.setting, s.options = shared.Option{Name: "size", Label: "m, n and k"}, []string{"m", "n", "k"}
 		return nil
@@ -118,6 +122,7 @@ func (s *Sweep) checkFlags() error {
 	isChosen := func(value string) bool { return value != "" && value != shared.Auto }
 	given := map[string]bool{
 		shared.OverRanks: spec.Ranks != 0, shared.OverThreads: spec.Threads > 1, "transport": isChosen(spec.Transport), "kernel": isChosen(spec.Kernel),
+		"link": spec.Link != "",
 	}
 	grid := spec.Options["grid"] + spec.Options["hpcc-grid"]
 	switch {
@@ -155,6 +160,8 @@ func (s *Sweep) apply(spec *shared.Spec, value string) error {
 		spec.Transport = value
 	case s.setting.Name == "kernel":
 		spec.Kernel = value
+	case s.setting.Name == "link":
+		spec.Link = value
 	}
 	return nil
 }
@@ -174,6 +181,7 @@ func (s *Sweep) Settle(arrange Arranger, threadedRanks int) error {
 		return err
 	}
 	var offered []shared.Figure
+	transports := map[string]bool{}
 	for i := range s.Points {
 		p := &s.Points[i]
 		job, plan, err := announce(arrange, p.Spec)
@@ -182,6 +190,10 @@ func (s *Sweep) Settle(arrange Arranger, threadedRanks int) error {
 		}
 		p.Spec.Ranks, p.cores, p.Expected = job.Spec.Ranks, job.Layout.Cores, plan.Expected()
 		offered = append(offered, scoresOf(&plan, job.Spec.Transport)...)
+		s.Spec.Transport, transports[job.Spec.Transport] = job.Spec.Transport, true
+	}
+	if len(transports) > 1 || s.Spec.Sweep.Over == "transport" {
+		s.Spec.Transport = ""
 	}
 	if s.Spec.Sweep.Over != shared.OverRanks {
 		s.Spec.Ranks = s.Points[0].Spec.Ranks

@@ -60,6 +60,8 @@ func (s *sweepFields) example() string {
 	switch {
 	case choices != nil:
 		return strings.Join(slices.DeleteFunc(slices.Clone(choices), func(c string) bool { return c == shared.Auto }), ",")
+	case s.over == "link":
+		return "latency=10us,latency=100us,latency=1ms"
 	case s.over == shared.OverRanks || s.over == shared.OverThreads:
 		return "1.." + strconv.Itoa(max(2, s.Catalog.Ranks))
 	}
