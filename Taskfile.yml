@@ -74,6 +74,10 @@ tasks:
     desc: As root on a quiet machine, measure start-up, memory and control traffic from 8 to 128 ranks, and run HPCC on 128
     cmd: go test -tags trial -count 1 -v -run '^TestTrial(Scale|128)' .
 
+  trial:trace:
+    desc: On a quiet machine, measure what a trace costs HPL, and the frames of a timeline of 64 ranks and a million events in Chromium
+    cmd: go test -tags trial -count 1 -v -run '^TestTrialTrace' .
+
   fuzz:
     desc: Run each fuzz target for TIME (default 30s)
     cmd: |

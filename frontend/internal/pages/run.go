@@ -15,6 +15,7 @@ import (
 	"github.com/flopdeck/flopdeck/frontend/internal/profile"
 	"github.com/flopdeck/flopdeck/frontend/internal/report"
 	"github.com/flopdeck/flopdeck/frontend/internal/sensors"
+	"github.com/flopdeck/flopdeck/frontend/internal/timeline"
 	"github.com/flopdeck/flopdeck/frontend/internal/view"
 	"github.com/flopdeck/flopdeck/frontend/internal/whatif"
 	"github.com/flopdeck/flopdeck/shared"
@@ -193,6 +194,7 @@ func (p *runPage) Render() app.UI {
 	}
 	links = append(sensors.Links(r), links...)
 	links = append(links, whatif.Links(r)...)
+	links = append(timeline.Links(r, p.options), links...)
 	frame, outline := layout, NewOutline(r)
 	if p.options.File {
 		frame = fileLayout
@@ -215,6 +217,7 @@ func (p *runPage) Render() app.UI {
 		newSystemCard(r, p.owner),
 		report.Groups(&r.Plan, p.options),
 		whatif.Card(r, p.options),
+		timeline.Card(r, p.options),
 		sensors.Card(r),
 		profiles,
 	)
