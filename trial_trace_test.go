@@ -65,9 +65,9 @@ const zoomInAndOut = `(canvas => {
 
 func TestTrialTraceOfAMillionEventsZoomsSmoothly(t *testing.T) {
 	b, s := openBrowser(t), startServer(t)
-	run := s.result("run hpl --np 64 --n 2500 --nb 32 --grid 8x8 --trace")
-	if run.Trace.Events < 1_000_000 {
-		t.Fatalf("the trace has only %d events", run.Trace.Events)
+	run := s.result("run imb --np 64 -npmin 64 -msglog 3:8 -iter 110 Exchange Allreduce Bcast --trace")
+	if run.Trace.Events < 1_000_000 || run.TraceGaps() != nil {
+		t.Fatalf("the trace has only %d events: %v", run.Trace.Events, run.TraceGaps())
 	}
 	b.open(t, s.url+"/") // so that the wasm is compiled
 	b.open(t, s.url+"/runs/"+run.ID)

@@ -19,8 +19,9 @@ const (
 	// mostPhases and mostSections bound the legend and the list to choose from.
 	mostPhases, mostSections = 24, 500
 
-	help = "Click for detail, drag to move, and pinch or, after a click, scroll to zoom. " +
-		"Keys: + and − zoom, ← and → move, 0 shows all, ↑ and ↓ choose a rank, comma and full stop a call, and Enter zooms to it."
+	pointerHelp = "Click for detail, drag to move, and pinch or, after a click, scroll to zoom. " +
+		"Where calls are too brief to draw one by one, a bar's height is their share of the time."
+	keyHelp = "Keys: + and − zoom, ← and → move, 0 shows all, ↑ and ↓ choose a rank, comma and full stop a call, and Enter zooms to it."
 )
 
 // Links leads to the timeline of a run, if that has one.
@@ -89,7 +90,7 @@ func (c *card) Render() app.UI {
 		content = append(content, app.P().Class("empty").Text("The timeline is drawn once the live dashboard has loaded the trace."))
 	default:
 		content = append(content,
-			app.Canvas().TabIndex(0).Role("application").Aria("label", "Timeline of the ranks").Aria("describedby", "timeline-help"),
+			app.Canvas().TabIndex(0).Role("application").Aria("label", "Timeline of the ranks").Aria("describedby", "timeline-keys"),
 			app.P().Class("shown about"),
 			c.legend(),
 			c.detail(),
@@ -174,6 +175,7 @@ func (c *card) detail() app.UI {
 				return app.Div().Body(app.Dt().Text(facts[i].label), app.Dd().Text(facts[i].value))
 			})),
 		),
-		app.P().ID("timeline-help").Class("about").Text("Where calls are too brief to draw one by one, a bar's height is their share of the time. "+help),
+		app.P().Class("about").Text(pointerHelp),
+		app.P().ID("timeline-keys").Class("about").Text(keyHelp),
 	)
 }

@@ -29,7 +29,7 @@ const (
 )
 
 var inkLabels = [...]string{
-	unknownInk: "Not recorded", markInk: "Mark", computeInk: "In no phase",
+	unknownInk: "Not recorded", markInk: "Mark", computeInk: "none",
 	sendInk: "Send", receiveInk: "Receive", waitInk: "Wait", collectiveInk: "Collective", barrierInk: "Barrier", openInk: "Never returned",
 }
 

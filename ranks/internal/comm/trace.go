@@ -45,33 +45,35 @@ func (c *Comm) Mark(name string, values ...int) {
 }
 
 // compareClocks has each rank in turn ask rank 0 for the time, and keep the answer that came soonest.
+// On a busy host an answer takes milliseconds, so the ranks beside rank 0 also go by their common wall clock.
 func (c *Comm) compareClocks(r *tracer.Recorder) {
 	const (
-		tag                         = 1 // collectives use 0
-		fewestQuestions, mostAsking = 3, 2 * time.Millisecond
-		mostQuestions               = 50
-		enough                      = -1
+		tag                            = 1 // collectives use 0
+		fewestQuestions, mostQuestions = 3, 50
+		longestAsking                  = 2 * time.Millisecond
+		enough                         = -1
 	)
-	word := []int64{0}
-	tell := func(rank int, value time.Duration) {
-		word[0] = int64(value)
-		c.engine.Finish(c.engine.Isend(mem.Bytes(word), c.members[rank], tag, c.context+1))
+	words := make([]time.Duration, 2)
+	tell := func(rank int, values ...time.Duration) {
+		c.engine.Finish(c.engine.Isend(mem.Bytes(words[:copy(words, values)]), c.members[rank], tag, c.context+1))
 	}
 	hear := func(rank int) time.Duration {
-		c.engine.Finish(c.engine.Irecv(mem.Bytes(word), c.members[rank], tag, c.context+1))
-		return time.Duration(word[0])
+		c.engine.Finish(c.engine.Irecv(mem.Bytes(words), c.members[rank], tag, c.context+1))
+		return words[0]
 	}
 	if c.rank == 0 {
 		for rank := 1; rank < c.Size(); rank++ {
-			for tell(rank, 0); hear(rank) != enough; {
+			wall := r.AgainstWall()
+			for tell(rank, wall.Ahead, wall.Uncertainty); hear(rank) != enough; {
 				tell(rank, r.Now())
 			}
 		}
 		return
 	}
 	hear(0)
+	rootWall, wall := tracer.Offset{Ahead: words[0], Uncertainty: words[1]}, r.AgainstWall()
 	var best tracer.Offset
-	for i, start := 0, r.Now(); i < fewestQuestions || i < mostQuestions && r.Now()-start < mostAsking; i++ {
+	for i, start := 0, r.Now(); i < fewestQuestions || i < mostQuestions && r.Now()-start < longestAsking; i++ {
 		asked := r.Now()
 		tell(0, 0)
 		if offset := tracer.RoundTrip(asked, hear(0), r.Now()); i == 0 || offset.Uncertainty < best.Uncertainty {
@@ -79,5 +81,8 @@ func (c *Comm) compareClocks(r *tracer.Recorder) {
 		}
 	}
 	tell(0, enough)
+	if hosts := c.Traits().Hosts; hosts == nil || hosts[c.members[c.rank]] == hosts[c.members[0]] {
+		best = best.Sharpened(wall, rootWall)
+	}
 	r.Compared(best)
 }

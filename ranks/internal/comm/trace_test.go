@@ -19,7 +19,7 @@ func TestTheTraceHoldsAKnownPatternOnSkewedClocks(t *testing.T) {
 	var mu sync.Mutex
 	truth := tracer.Monotonic()
 	var before, after [4]time.Duration
-	commtest.Run(t, 4, func(world *comm.Comm) {
+	commtest.Setup{Transport: "nats", Hosts: []int{0, 0, 1, 2}}.Run(t, 4, func(world *comm.Comm) {
 		rank := world.Rank()
 		c := world.Split(0, -rank).Using(coll.Bcast, "binomial") // peers must be recorded as ranks of the job
 		recorder := tracer.New(100, func() time.Duration { return time.Duration(rank)*time.Hour + truth()*time.Duration(100-rank)/100 })

@@ -17,6 +17,27 @@ func RoundTrip(asked, answer, answered time.Duration) Offset {
 	return Offset{At: asked + half, Ahead: answer - asked - half, Uncertainty: half}
 }
 
+// AgainstWall compares the rank's clock with the wall clock of its host, which is quicker to ask than any rank.
+func (r *Recorder) AgainstWall() (best Offset) {
+	for i := range 5 {
+		asked := r.Now()
+		if offset := RoundTrip(asked, time.Duration(time.Now().UnixNano()), r.Now()); i == 0 || offset.Uncertainty < best.Uncertainty {
+			best = offset
+		}
+	}
+	return best
+}
+
+// Sharpened returns the offset that follows if the rank and rank 0 read one wall clock, each in [Recorder.AgainstWall].
+// It returns o if that rules it out, as when the wall clock was set between the two.
+func (o Offset) Sharpened(own, root Offset) Offset {
+	sharp := Offset{At: own.At, Ahead: own.Ahead - root.Ahead, Uncertainty: own.Uncertainty + root.Uncertainty}
+	if sharp.Uncertainty < o.Uncertainty && (sharp.Ahead-o.Ahead).Abs() <= o.Uncertainty+sharp.Uncertainty {
+		return sharp
+	}
+	return o
+}
+
 // Compared keeps an offset. One from before the trace and one from after it also give the drift.
 func (r *Recorder) Compared(offset Offset) {
 	r.mu.Lock()

@@ -76,6 +76,16 @@ func TestOffsetAndDriftAreTakenOut(t *testing.T) {
 	}
 }
 
+func TestAWallClockCountsOnlyWhereTheRoundTripAllowsIt(t *testing.T) {
+	measured, root := Offset{Ahead: 500, Uncertainty: 100}, Offset{Ahead: 7000, Uncertainty: 2}
+	if got := measured.Sharpened(Offset{Ahead: 7560, Uncertainty: 3}, root); got != (Offset{Ahead: 560, Uncertainty: 5}) {
+		t.Errorf("a common wall clock gives %+v", got)
+	}
+	if got := measured.Sharpened(Offset{Ahead: 7700, Uncertainty: 3}, root); got != measured {
+		t.Errorf("a wall clock that was set gives %+v", got)
+	}
+}
+
 func TestNoArrowPointsBackwardsHoweverWrongTheClocks(t *testing.T) {
 	for seed := range uint64(30) {
 		random, now := rand.New(rand.NewPCG(seed, 0)), time.Duration(0)
