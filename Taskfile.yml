@@ -70,6 +70,10 @@ tasks:
     desc: On a quiet machine, hold the predictions of broadcast and SUMMA to 25% on 2, 4 and 8 ranks under an emulated link
     cmd: go test -tags trial -count 1 -v -run '^TestTrialPredict$' .
 
+  trial:lessons:
+    desc: On a quiet machine, run every built-in lesson to its answer within 30 s
+    cmd: go test -tags trial -count 1 -v -run '^TestTrialLessons' .
+
   trial:scale:
     desc: As root on a quiet machine, measure start-up, memory and control traffic from 8 to 128 ranks, and run HPCC on 128
     cmd: go test -tags trial -count 1 -v -run '^TestTrial(Scale|128)' .

@@ -83,7 +83,7 @@ func (s *server) openRoom() (code string) {
 
 func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 	t.Parallel()
-	s, run := serveWith(t)
+	s, run := serveWith(t, "--lessons", "testdata/lessons")
 	id := run.ID
 	export := s.do("show --format json", id)
 	tokens := map[string]string{"nobody": "", "run link": id, "owner": s.token}
@@ -106,6 +106,11 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 		{"GET /upload", "", callers, 200},
 		{"GET /join", "", callers, 200},
 		{"GET /agents", "", callers, 200},
+		{"GET /lessons", "", callers, 200},
+		{"GET /lessons/{lesson}", "", callers, 200},
+		{"GET /api/lessons", "", callers, 200},
+		{"GET /api/lessons/{lesson}", "", callers, 200},
+		{"POST /api/lessons/{lesson}/runs", "", owner, 201},
 		{"GET /runs/{id}", "", callers, 200},
 		{"GET /api/runs/{id}", "", callers, 200},
 		{"GET /api/runs/{id}/live", "", callers, 400},  // let in, but it is no websocket
@@ -145,7 +150,7 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 	var tested []string
 	for _, route := range routes {
 		tested = append(tested, route.pattern)
-		request := strings.NewReplacer("{id}", id, "{name}", "spare", "{code}", code, "{student}", "1", "{$}", "").Replace(route.pattern)
+		request := strings.NewReplacer("{id}", id, "{name}", "spare", "{lesson}", "waiting", "{code}", code, "{student}", "1", "{$}", "").Replace(route.pattern)
 		for _, caller := range callers {
 			want := http.StatusUnauthorized
 			if slices.Contains(route.admitted, caller) {

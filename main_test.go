@@ -124,10 +124,10 @@ type server struct {
 	url, link, token string
 }
 
-func startServer(t *testing.T) *server {
+func startServer(t *testing.T, flags ...string) *server {
 	t.Helper()
 	s := &server{user: newUser(t)}
-	cmd := s.command("serve", "--listen", "127.0.0.1:0")
+	cmd := s.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
 	stderr, err := cmd.StderrPipe()
 	if err != nil {
 		t.Fatal(err)

@@ -28,6 +28,7 @@ func Start() {
 	routeRoomPages()
 	routeComparePages()
 	routeListPages()
+	routeLessonPages()
 	app.RunWhenOnBrowser()
 }
 

@@ -18,6 +18,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/backend/internal/classroom"
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
+	"github.com/flopdeck/flopdeck/backend/internal/lesson"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
 	"github.com/flopdeck/flopdeck/backend/internal/queue"
 	"github.com/flopdeck/flopdeck/backend/internal/server"
@@ -35,6 +36,7 @@ type serving struct {
 	certificate    *tls.Certificate
 	bus            launch.Bus
 	patience       time.Duration
+	lessons        *lesson.Library
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -42,6 +44,7 @@ func (a *app) serveCommand() *cobra.Command {
 		how              serving
 		bus              busFlags
 		certificate, key string
+		lessons          string
 	)
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Serve the dashboard", Args: cobra.NoArgs,
@@ -57,6 +60,9 @@ func (a *app) serveCommand() *cobra.Command {
 			if how.bus, err = bus.bus(); err != nil {
 				return usage(err)
 			}
+			if how.lessons, err = lesson.Open(lessons); err != nil {
+				return usage(fmt.Errorf("--lessons needs a folder: %w", err))
+			}
 			if how.patience < time.Second {
 				return usage(errors.New("--join-timeout must be at least 1s"))
 			}
@@ -68,6 +74,7 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd.Flags().StringVar(&certificate, "tls-cert", "", "PEM file of a certificate and its chain, to serve HTTPS")
 	cmd.Flags().StringVar(&key, "tls-key", "", "PEM file of that certificate's key")
 	cmd.Flags().DurationVar(&how.patience, "join-timeout", launch.DefaultPatience, "how long a run waits for its next agent")
+	cmd.Flags().StringVar(&lessons, "lessons", "", "folder of Markdown lessons to offer beside the built-in ones")
 	bus.add(cmd.Flags())
 	return cmd
 }
@@ -118,8 +125,8 @@ func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
 		Store: s, Limits: classroom.DefaultLimits(), Prepare: func(ctx context.Context) error { return rank.Build(ctx, queue.Exclusive) },
 	})
 	api := server.New(ctx, server.Config{
-		Store: s, Token: token, URL: public, Names: names, Log: log, Bus: how.bus, Patience: how.patience,
-		Pages: site.New(dashboard, func(id string) (*shared.Result, error) { return s.Result(ctx, id) }, address),
+		Store: s, Token: token, URL: public, Names: names, Log: log, Bus: how.bus, Patience: how.patience, Lessons: how.lessons,
+		Pages: site.New(dashboard, func(id string) (*shared.Result, error) { return s.Result(ctx, id) }, address, site.Lessons(how.lessons)),
 		Rooms: rooms, StudentPages: site.ForStudents(rank, rooms.Has),
 	})
 	web := &http.Server{
@@ -134,6 +141,9 @@ func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
 		api.Wait()
 		rooms.Wait()
 	})
+	for _, fault := range how.lessons.List().Faults {
+		fmt.Fprintln(os.Stderr, "A lesson is not loaded:", shared.Printable(fault))
+	}
 	if direct := listener.Addr().String(); address != "http://"+direct && address != "https://"+direct {
 		fmt.Fprintln(os.Stderr, "Listening on", direct)
 	}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,15 +57,18 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (err error) {
 		return err
 	}
 	id := run.ID()
-	s.work.Go(func() {
-		result, err := run.Execute(s.lifetime, func(*shared.Result, shared.Event) {})
-		if s.Log.Info("run ended", "id", id, "status", result.Status); err != nil {
-			s.Log.Error(err.Error(), "id", id)
-		}
-	})
+	s.work.Go(func() { s.execute(s.lifetime, run) })
 	w.Header().Set("Location", "/runs/"+id)
 	respond(w, http.StatusCreated, map[string]string{"id": id})
 	return nil
+}
+
+func (s *Server) execute(ctx context.Context, run job) *shared.Result {
+	result, err := run.Execute(ctx, func(*shared.Result, shared.Event) {})
+	if s.Log.Info("run ended", "id", run.ID(), "status", result.Status); err != nil {
+		s.Log.Error(err.Error(), "id", run.ID())
+	}
+	return result
 }
 
 func (s *Server) cancel(w http.ResponseWriter, r *http.Request) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/flopdeck/flopdeck/backend/internal/agent"
 	"github.com/flopdeck/flopdeck/backend/internal/classroom"
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
+	"github.com/flopdeck/flopdeck/backend/internal/lesson"
 	"github.com/flopdeck/flopdeck/backend/internal/runner"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
@@ -37,6 +38,8 @@ type Config struct {
 	// Bus and Patience are those of the routes of its runs.
 	Bus      launch.Bus
 	Patience time.Duration
+	// Lessons may be nil, which offers none.
+	Lessons *lesson.Library
 }
 
 // Server serves one store.
@@ -63,6 +66,7 @@ func New(ctx context.Context, config Config) *Server {
 	s.listRoutes(mux)
 	s.agentRoutes(mux)
 	s.roomRoutes(mux)
+	s.lessonRoutes(mux)
 	mux.Handle("POST /api/import", s.ownerOnly(s.importFile))
 	mux.Handle("POST /api/runs", s.ownerOnly(s.start))
 	mux.Handle("POST /api/runs/{id}/cancel", s.ownerOnly(s.cancel))

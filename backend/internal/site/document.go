@@ -21,6 +21,8 @@ type document struct {
 	Page frontend.Page
 	// Result is handed to the wasm, which then takes over without a blank moment.
 	Result *shared.Result
+	// Lesson is the same for a lesson, or the list of them.
+	Lesson any
 	// Description and Link are for the preview of a page that is shared.
 	Description, Link string
 	// Server is the address that links start with.

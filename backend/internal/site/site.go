@@ -20,9 +20,12 @@ type site struct {
 	url    string
 }
 
+// Part adds pages that need more than the runs.
+type Part func(*site, *http.ServeMux)
+
 // New returns the dashboard's handler. For an unknown run, result must return [io/fs.ErrNotExist].
 // Links that leave the browser start with url.
-func New(app *wasm.App, result func(id string) (*shared.Result, error), url string) http.Handler {
+func New(app *wasm.App, result func(id string) (*shared.Result, error), url string, parts ...Part) http.Handler {
 	s := &site{app: app, result: result, url: url}
 	// go-app sees only the paths of its scripts: it would answer a page with 304 before rendering it,
 	// and fetch robots.txt, sitemap.xml and ads.txt from whatever host the request names.
@@ -40,6 +43,9 @@ func New(app *wasm.App, result func(id string) (*shared.Result, error), url stri
 	s.comparePages(mux)
 	s.listPages(mux)
 	s.roomPages(mux)
+	for _, add := range parts {
+		add(s, mux)
+	}
 	mux.HandleFunc("GET /", serveNotFound)
 	return secured(mux)
 }

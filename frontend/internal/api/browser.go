@@ -11,16 +11,19 @@ import (
 
 // TakeEmbeddedResult returns the result that the document was pre-rendered from.
 // It returns nil if there is none or it was taken before, as a later page shows another run.
-func TakeEmbeddedResult() (result *shared.Result) {
-	element := app.Window().GetElementByID("result")
+func TakeEmbeddedResult() *shared.Result { return TakeEmbedded[shared.Result]("result") }
+
+// TakeEmbedded is [TakeEmbeddedResult] for the JSON in the element with an ID.
+func TakeEmbedded[T any](id string) (content *T) {
+	element := app.Window().GetElementByID(id)
 	if !element.Truthy() {
 		return nil
 	}
 	element.Call("remove")
-	if json.Unmarshal([]byte(element.Get("textContent").String()), &result) != nil {
+	if json.Unmarshal([]byte(element.Get("textContent").String()), &content) != nil {
 		return nil
 	}
-	return result
+	return content
 }
 
 // ReadFile returns the bytes of a File that the user picked, whatever their encoding.

@@ -6,6 +6,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"github.com/flopdeck/flopdeck/frontend/internal/api"
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 type place struct{ label, path string }
@@ -13,6 +14,7 @@ type place struct{ label, path string }
 // places are the owner's pages, in the order of the masthead.
 var places = []place{
 	{"Runs", "/"},
+	{"Lessons", shared.LessonsPath},
 	{"History", HistoryPath},
 	{"Agents", AgentsPath},
 	{"Rooms", RoomsPath},

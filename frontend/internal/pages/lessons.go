@@ -1,0 +1,63 @@
+package pages
+
+import (
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"github.com/flopdeck/flopdeck/frontend/internal/api"
+	"github.com/flopdeck/flopdeck/shared"
+)
+
+// LessonsTitle is the title of the list of lessons.
+const LessonsTitle = "Lessons · flopdeck"
+
+// Lessons returns the page that lists the lessons. It shows list, if there is one, until it has fetched its own.
+func Lessons(list *shared.Lessons) app.Composer { return &lessonsPage{list: list} }
+
+type lessonsPage struct {
+	app.Compo
+	list *shared.Lessons
+	err  error
+}
+
+func (p *lessonsPage) OnNav(ctx app.Context) {
+	api.AdoptToken()
+	setTitle(LessonsTitle)
+	ctx.Async(func() {
+		list, err := api.Lessons()
+		ctx.Dispatch(func(app.Context) { p.list, p.err = list, err })
+	})
+}
+
+func (p *lessonsPage) Render() app.UI {
+	var list shared.Lessons
+	if p.list != nil {
+		list = *p.list
+	}
+	return layout(app.Div().Class("lesson stack").Body(
+		app.Div().Body(
+			app.H1().Text("Lessons"),
+			app.P().Class("run-facts").Text("Each asks for a guess, settles it with a real run on this machine, and explains what was measured."),
+		),
+		notice("bad", errorText(p.err)),
+		app.Div().ID("faults").Class("stack").Body(app.Range(list.Faults).Slice(func(i int) app.UI { return notice("warn", "Not loaded: "+list.Faults[i]) })),
+		app.Ul().ID("lessons").Body(app.Range(list.Lessons).Slice(func(i int) app.UI {
+			l := list.Lessons[i]
+			return app.Li().Body(app.A().Class("card").Href("%s", shared.LessonLink(l.Name, nil, "")).Body(
+				app.Span().Class("place").Text(strconv.Itoa(i+1)),
+				app.H2().Text(l.Title),
+				app.P().Class("about").Text(l.About),
+			))
+		})),
+	))
+}
+
+// LessonProblem returns a page that says why a lesson cannot be shown.
+func LessonProblem(err error) app.UI {
+	return layout(app.Section().Class("card message").Body(
+		app.H1().Text("This lesson cannot be shown"),
+		notice("warn", errorText(err)),
+		app.P().Body(app.A().Href(shared.LessonsPath).Text("Go to the list of lessons")),
+	))
+}
