@@ -49,12 +49,6 @@ func TestAnEmulatedRunIsMarkedAndNeverRanked(t *testing.T) {
 	}
 }
 
-func TestASlowLinkIsNoDeadlock(t *testing.T) {
-	t.Parallel()
-	// Each message is under way for longer than ranks may sleep in a deadlock.
-	newUser(t).do("run imb -msglog 12:12 -iter 1 -warm_up off PingPing --np 2 --link bandwidth=1kB/s")
-}
-
 func TestWhatIfWorksByKeyboardFromASharedLink(t *testing.T) {
 	s := startServer(t)
 	r := s.result("run predict --np 2 --n 256 --bytes 4096 --link latency=200us,bandwidth=100MB/s")

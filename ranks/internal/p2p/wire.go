@@ -208,8 +208,10 @@ func (w *wire) doze() bool {
 		return false
 	}
 	// Nothing wakes a rank that dozes. A message that is sent meanwhile is not due within the latency.
-	const shortest, longest = 100 * time.Microsecond, 250 * time.Microsecond
-	nap(min(time.Duration(until-w.now()), max(shortest, min(w.link.Latency, longest))))
+	// One that is due sooner is late by little, beside the wait that is under way.
+	const shortest, usual, longest = 100 * time.Microsecond, 250 * time.Microsecond, 2 * time.Millisecond
+	left := time.Duration(until - w.now())
+	nap(min(left, longest, max(shortest, min(w.link.Latency, usual), left/200)))
 	return true
 }
 
