@@ -12,9 +12,9 @@ const ringSegment = 32 << 10
 // or of all blocks of a rank together. Reducing 8 bytes is one flop.
 func Collectives() []Work {
 	return []Work{
-		{"bcast", "binomial", "lg p·(α + nβ)", func(p int, n float64) cost { return cost{lg(p), lg(p) * n, 0} }},
-		{"bcast", "scatter-allgather", "(lg p + p−1)·α + 2(p−1)/p·nβ", func(p int, n float64) cost {
-			return cost{lg(p) + float64(p-1), 2 * others(p) * n, 0}
+		{"bcast", "binomial", "⌊log₂ p⌋·α + lg p·nβ", func(p int, n float64) cost { return cost{pairings(p), lg(p) * n, 0} }},
+		{"bcast", "scatter-allgather", "(⌊log₂ p⌋ + p−1)·α + 2(p−1)/p·nβ", func(p int, n float64) cost {
+			return cost{pairings(p) + float64(p-1), 2 * others(p) * n, 0}
 		}},
 		{"bcast", "ring", "(p−1)·α + (p−2+s)/s·nβ, s = ⌈n/32 KiB⌉", func(p int, n float64) cost {
 			s := max(1, math.Ceil(n/ringSegment))
@@ -45,7 +45,7 @@ func Collectives() []Work {
 
 func oneByOne(p int, n float64) cost { return cost{float64(p - 1), others(p) * n, 0} }
 
-// pairings returns the base-2 logarithm, rounded down.
+// pairings returns the base-2 logarithm, rounded down: the depth of a binomial tree.
 func pairings(p int) float64 { return float64(bits.Len(uint(p)) - 1) }
 
 // doublings returns the rounds of recursive doubling. Ranks beyond a power of two take one to join and one to be told.

@@ -9,14 +9,12 @@ import (
 
 // predictions writes the sections of the predict suite, each under what its group says.
 func (p page) predictions() {
-	p.caveats("", p.Sections...)
 	for i := range p.Sections {
 		s := &p.Sections[i]
 		if !s.Done() || len(s.Tables) == 0 {
 			continue
 		}
 		if g := slices.IndexFunc(p.Groups, func(g shared.Group) bool { return g.Title == s.Tables[0].Group }); g >= 0 {
-			p.lines("")
 			p.printable("%s: %s", p.Groups[g].Title, s.Verdict)
 			p.printable("%s", p.Groups[g].About)
 		}
@@ -27,6 +25,10 @@ func (p page) predictions() {
 			}
 			p.printable("%s", strings.TrimRight("  "+f.Label+strings.Repeat(" ", max(1, 28-len(f.Label)))+number+" "+unit, " "))
 		}
-		p.aligned(s.Tables[0])
+		for _, t := range s.Tables {
+			t.Title += ". " + t.About
+			p.aligned(t)
+		}
 	}
+	p.caveats("", p.Sections...)
 }

@@ -44,8 +44,12 @@ func list(ctx context.Context, tx *sql.Tx, s shared.Summary) error {
 }
 
 func words(s *shared.Summary) string {
+	var emulated string
+	if s.Link != "" {
+		emulated = shared.Emulated
+	}
 	return folded(strings.Join(append([]string{
-		s.ID, s.Label.Title, s.Label.Note, s.Host, s.Nodes, s.System, s.CPU, s.Suite, s.Program, s.Preset, s.Transport, s.Imported, s.File,
+		s.ID, s.Label.Title, s.Label.Note, s.Host, s.Nodes, s.System, s.CPU, s.Suite, s.Program, s.Preset, s.Transport, s.Imported, s.File, emulated,
 	}, s.Label.Tags...), " "))
 }
 

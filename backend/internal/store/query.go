@@ -93,6 +93,9 @@ func (q *Query) order() string {
 // filter returns the query's condition on the listing.
 func (q *Query) filter() condition {
 	c := visible(q.UploadsOnly)
+	if q.UploadsOnly { // a board leaves out emulated runs; the words spare it reading every summary
+		c.and("(instr(words, ?) = 0 OR (SELECT CAST(summary AS TEXT) ->> 'link' FROM runs WHERE runs.id = listing.run) IS NULL)", shared.Emulated)
+	}
 	for _, field := range [][2]string{{"suite", strings.ToLower(q.Suite)}, {"listing.host", q.Host}, {"status", q.Status}, {"verdict", q.Verdict}, {"origin", q.Origin}} {
 		if field[1] != "" {
 			c.and(field[0]+" = ?", field[1])

@@ -27,6 +27,18 @@ func comparison(group shared.Group, about string, size shared.Column, hidden ...
 	return t
 }
 
+// formulas returns a table of those of some works.
+func formulas(group shared.Group, about string, works ...model.Work) shared.Table {
+	t := shared.Table{
+		Key: "formulas", Title: "Formulas", About: about, Group: group.Title,
+		Columns: []shared.Column{{Key: "algorithm", Label: "Algorithm"}, {Key: "formula", Label: "Predicted time"}},
+	}
+	for _, w := range works {
+		t.Cases = append(t.Cases, shared.Case{Values: []shared.Value{shared.Text(w.Algorithm), shared.Text(w.Formula)}})
+	}
+	return t
+}
+
 // compare records a measurement beside its prediction, and returns the error of that in percent.
 func (x *experiment) compare(e *bench.Env, cases *bench.Recorder, w model.Work, size int, seconds float64, right bool) float64 {
 	t := w.Predict(x.fitted, float64(size))

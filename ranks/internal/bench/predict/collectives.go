@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	broadcastGroup   = shared.Group{Title: "Broadcast", About: "One message from rank 0 to all, by each algorithm. " + model.Symbols}
+	broadcastGroup   = shared.Group{Title: "Broadcast", About: "One message from rank 0 to all, by each algorithm."}
 	collectivesGroup = shared.Group{Title: "Other collectives", About: "Each with a short and a long n: the bytes of the vector, or of all blocks of a rank."}
 )
 
@@ -48,17 +48,14 @@ func (x *experiment) collectives() (broadcasts, others []collective) {
 }
 
 func (x *experiment) collectiveSteps() []bench.Step {
-	const about = "From a common start until the last rank is done, at best. The error is the prediction's."
+	const about = "From a common start until the last rank is done, at best. An error is negative if the prediction is the shorter."
 	size, parts := shared.Column{Label: "n", Unit: "B"}, []string{"latency", "bandwidth", "compute"}
 	broadcasts, others := x.collectives()
 	curves := comparison(broadcastGroup, about, size, append(parts, "operation", "formula")...)
 	curves.Charts = []shared.Chart{{Kind: shared.Lines, X: "size", Y: []string{"measured", "predicted"}, Split: []string{"algorithm"}, LogX: true, LogY: true}}
 	first := x.collectiveStep("Bcast", broadcasts, curves)
-	formulas := bench.Figures{Group: broadcastGroup.Title, List: first.Section.Figures}
-	for _, c := range slices.CompactFunc(slices.Clone(broadcasts), func(a, b collective) bool { return a.Algorithm == b.Algorithm }) {
-		formulas.Add("Predict_Bcast_Formula_"+c.Algorithm, "Formula, "+c.Algorithm, "", model.Symbols, bench.Is(shared.Text(c.Formula)))
-	}
-	first.Section.Figures = formulas.List
+	works := slices.DeleteFunc(model.Collectives(), func(w model.Work) bool { return w.Operation != coll.Bcast.String() })
+	first.Section.Tables = append(first.Section.Tables, formulas(broadcastGroup, model.Symbols, works...))
 	return []bench.Step{first, x.collectiveStep("Collectives", others, comparison(collectivesGroup, about, size, parts...))}
 }
 

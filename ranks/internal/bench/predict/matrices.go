@@ -18,8 +18,8 @@ import (
 )
 
 var (
-	summaGroup = shared.Group{Title: "SUMMA", About: "A product in which the ranks gather a panel of A, then one of B, then multiply. " + model.MatrixSymbols}
-	hplGroup   = shared.Group{Title: "HPL", About: "A solve without look-ahead, whose panels go round a ring. " + model.MatrixSymbols}
+	summaGroup = shared.Group{Title: "SUMMA", About: "A product in which the ranks gather a panel of A, then one of B, then multiply."}
+	hplGroup   = shared.Group{Title: "HPL", About: "A solve without look-ahead, whose panels go round a ring."}
 )
 
 // matrixBytes returns what all ranks hold in a product, with its panels.
@@ -35,15 +35,15 @@ func (x *experiment) matrixStep(w model.Work, group shared.Group, run trial) ben
 	f.Add(key+"_Predicted", "Predicted time", "ms", "For the largest matrices, by the formula.")
 	f.Add(key+"_Error", "Error", "%", "Of that prediction. It is negative if the prediction is the shorter.")
 	f.Add(key+"_Grid", "Grid", "", "P by Q.", bench.Is(shared.Text(fmt.Sprintf("%d x %d", shape.P, shape.Q))))
-	f.Add(key+"_Formula", "Formula", "", model.Symbols, bench.Is(shared.Text(w.Formula)))
 	table := comparison(group, "The prediction is the sum of its three parts.", shared.Column{Label: "Order"}, "operation", "algorithm", "formula")
 	table.Charts = []shared.Chart{{Kind: shared.Lines, X: "size", Y: []string{"measured", "predicted"}}}
 
 	expected := func(n int) float64 { return w.Predict(x.expected, float64(n)).Total() }
 	buffers := float64(dist.MoverBytes(x.order) + 4<<20)
 	step := bench.Step{
-		Section: shared.Section{Name: "Predict" + w.Operation, Figures: f.List, Tables: []shared.Table{table}}, Computes: true,
-		Bytes: matrixBytes(float64(x.order))/float64(x.expected.Ranks) + buffers,
+		Section:  shared.Section{Name: "Predict" + w.Operation, Figures: f.List, Tables: []shared.Table{table, formulas(group, model.MatrixSymbols, w)}},
+		Computes: true,
+		Bytes:    matrixBytes(float64(x.order))/float64(x.expected.Ranks) + buffers,
 	}
 	step.AllBytes = step.Bytes * float64(x.expected.Ranks)
 	for _, n := range orders {

@@ -83,7 +83,7 @@ func plan(r bench.Request) (bench.Plan, error) {
 
 // suitedBytes returns a power of two that takes far longer than the latency, and no longer than it need.
 func (x *experiment) suitedBytes() int {
-	bytes := max(20*x.expected.Latency, x.patience/2) * x.expected.Bandwidth
+	bytes := max(10*x.expected.Latency, x.patience/2) * x.expected.Bandwidth
 	return min(max(1<<int(max(0, math.Log2(bytes))), leastBytes), 4<<20)
 }
 
@@ -99,8 +99,11 @@ func (x *experiment) suitedOrder(r bench.Request) int {
 // trials returns how often a case of so many seconds is run. The best time counts, as noise only adds to it.
 func (x *experiment) trials(seconds float64) int {
 	least := 3
-	if seconds > 10*x.patience {
-		least = 1 + int(min(1, 30*x.patience/seconds))
+	switch {
+	case seconds > 20*x.patience:
+		least = 1
+	case seconds > 2*x.patience:
+		least = 2
 	}
 	return max(least, int(min(x.patience/seconds, mostTrials)))
 }
