@@ -11,6 +11,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 	"github.com/flopdeck/flopdeck/ranks/internal/team"
+	"github.com/flopdeck/flopdeck/shared/replay"
 )
 
 // Options are one case of HPL.dat. The variants are numbered as there.
@@ -44,6 +45,8 @@ type Solver struct {
 	updater   *updater
 	panels    []panel        // those under way, used in turn
 	next      int            // the panel to start
+	early     bool           // set while the next panel is brought up to date
+	updating  *panel         // set while the trailing matrix is updated with it
 	startNext func()         // startPanel, bound once because that allocates
 	requests  []comm.Request // of all panels' broadcasts
 	record    []float64      // a candidate for the pivot
@@ -101,9 +104,13 @@ func New(arena *mem.Arena, set *kernel.Set, threads *team.Team, grid *dist.Grid,
 // Solve factors the matrix and substitutes back.
 func (s *Solver) Solve() {
 	count, _ := s.blocks()
+	all := s.grid.All
+	all.Mark(replay.HPLScene, all.Rank(), s.grid.P, s.grid.Q, s.N, s.NB, s.Bcast, len(s.panels)-1)
 	s.Eliminate(count)
-	s.grid.All.Phase("substitute")
+	all.Phase("substitute")
+	all.Mark(replay.Substitute)
 	s.substitute()
+	all.Mark(replay.End)
 }
 
 // Eliminate does the work of the first so many panels, including their update of all other columns.
@@ -124,6 +131,7 @@ func (s *Solver) Eliminate(panels int) {
 		if k >= depth {
 			p := s.panel(k - depth)
 			s.apply(p, s.Cols.Count(min(min(k+1, count)*s.NB, s.N)), s.A.Cols, meanwhile)
+			s.grid.All.Mark(replay.Eliminated, k-depth)
 			if s.Eliminated != nil {
 				s.Eliminated(p.first + p.width)
 			}
@@ -145,9 +153,13 @@ func (s *Solver) preparePanel(k, depth int) {
 	p.place(k*s.NB, min(s.NB, s.N-k*s.NB), s.A.Rows-s.Rows.Count(min((k+1)*s.NB, s.N)))
 	if s.Cols.Owns(p.first) {
 		column := s.Cols.Count(p.first)
+		s.early = true
+		s.grid.All.Mark(replay.LookAhead, k)
 		for pending := max(0, k-depth); pending < k; pending++ {
 			s.apply(s.panel(pending), column, column+p.width, nil)
 		}
+		s.early = false
+		s.grid.All.Mark(replay.Pause)
 	}
 }
 
@@ -156,11 +168,18 @@ func (s *Solver) startPanel() {
 	p := s.panel(s.next)
 	if s.Cols.Owns(p.first) {
 		s.grid.All.Phase("factor")
+		s.grid.All.Mark(replay.Factor, s.next)
 		s.factorPanel(p)
+		s.grid.All.Mark(replay.Broadcast, s.next)
 	}
 	s.grid.All.Phase("broadcast")
 	p.broadcast.start(p.message, s.Bcast, s.Cols.Owner(p.first), s.next)
 	s.grid.All.Phase("update")
+	if s.updating != nil {
+		s.markUpdate(replay.Update, s.updating)
+	} else {
+		s.grid.All.Mark(replay.Pause)
+	}
 }
 
 // pollBroadcasts keeps the panels moving during a computation.

@@ -3,6 +3,7 @@ package lu
 import (
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/shared/replay"
 )
 
 // An updater eliminates with one panel in the columns on its right. Each thread takes a few columns
@@ -36,11 +37,22 @@ func (s *Solver) apply(p *panel, from, to int, meanwhile func()) {
 	up := s.updater
 	if up.columns = s.A.ColRange(from, to); from < to {
 		s.grid.All.Phase("swap")
+		s.markUpdate(replay.Swap, p)
 		up.u = s.swapper.gatherU(p, up.columns)
 		s.grid.All.Phase("update")
+		s.markUpdate(replay.Update, p)
+		s.updating = p
 		up.hold(s, p)
 	}
 	s.crew.EachBlock(to-from, p.width, meanwhile, up.block)
+	s.updating = nil
+}
+
+// markUpdate begins a step of a replay, unless it is part of the look-ahead, which counts as one.
+func (s *Solver) markUpdate(step string, p *panel) {
+	if !s.early {
+		s.grid.All.Mark(step, p.first/s.NB)
+	}
 }
 
 // hold packs a panel, unless that was the last one too.

@@ -4,6 +4,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/shared/replay"
 )
 
 // panels are A1[MC,*] and the transpose of B1[*,MR] for one step, on their way.
@@ -30,10 +31,13 @@ func (p *Product) overlapped(arena *mem.Arena) func() {
 	now, next := &steps[0], &steps[1]
 	start := func(i int) {
 		w := min(nb, k-i)
+		g.All.Mark(replay.MoveA, i)
 		next.a.Start(p.A.View(0, i, m, w))
 		if next.b1 = p.B.View(i, 0, w, n); g.P > 1 {
+			g.All.Mark(replay.MoveB, i)
 			next.bT.Start(dist.Transpose(p.Local.Engine, next.turned, next.b1))
 		}
+		g.All.Mark(replay.Pause)
 	}
 	p.Local.Report(func(flops float64) {
 		if next.a.Poll(); g.P > 1 {
@@ -52,7 +56,9 @@ func (p *Product) overlapped(arena *mem.Arena) func() {
 			if i+nb < k {
 				start(i + nb)
 			}
+			g.All.Mark(replay.Multiply, i)
 			p.Local.Product(p.Alpha, a1MCStar, b1TMRStar, beta, p.C.Local)
+			g.All.Mark(replay.Pause)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/shared/replay"
 )
 
 // Matrix is how the operands lie.
@@ -66,16 +67,32 @@ type Product struct {
 // Prepare allocates the panels of a variant, and returns the function that multiplies.
 func (p *Product) Prepare(arena *mem.Arena, v Variant) func() {
 	if v == StationaryC && p.After == nil {
-		return p.overlapped(arena)
+		return p.scene(replay.GemmScene+string(v)+replay.Overlapped, p.overlapped(arena))
 	}
 	p.Local.Report(p.progress)
 	add := map[Variant]func(*mem.Arena) func(){
 		StationaryA: p.stationaryA, StationaryB: p.stationaryB, StationaryC: p.stationaryC, Dot: p.dot, Cannon: p.cannon,
 	}[v](arena)
-	return func() {
+	return p.scene(replay.GemmScene+string(v), func() {
 		p.Local.ScaleMatrix(p.C.Local, p.Beta)
 		add()
+	})
+}
+
+// scene puts a product between the marks that a replay finds it by.
+func (p *Product) scene(name string, multiply func()) func() {
+	m, n, k := p.shape()
+	return func() {
+		p.Grid.All.Mark(name, p.Grid.All.Rank(), p.Grid.P, p.Grid.Q, m, n, k, p.NB)
+		multiply()
+		p.Grid.All.Mark(replay.End)
 	}
+}
+
+// after keeps what the caller does between the phases out of a replay's steps.
+func (p *Product) after(phase Phase, width int) {
+	p.Grid.All.Mark(replay.Pause)
+	p.After(phase, width)
 }
 
 func (p *Product) progress(flops float64) {

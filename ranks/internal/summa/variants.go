@@ -4,6 +4,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/shared/replay"
 )
 
 // A panel's name ends in its distribution, and has a T if it is held transposed.
@@ -20,12 +21,15 @@ func (p *Product) stationaryC(arena *mem.Arena) func() {
 			w := min(nb, k-i)
 			a1MCStar, b1TMRStar := aBuffer.View(0, 0, m, w), bBuffer.View(0, 0, n, w)
 
+			p.Grid.All.Mark(replay.MoveA, i)
 			p.Mover.GatherMCStar(a1MCStar, p.A.View(0, i, m, w))
-			p.After(GatherA, w)
+			p.after(GatherA, w)
+			p.Grid.All.Mark(replay.MoveB, i)
 			p.Mover.GatherMRStar(b1TMRStar, dist.Transpose(p.Local.Engine, turned, p.B.View(i, 0, w, n)))
-			p.After(GatherB, w)
+			p.after(GatherB, w)
+			p.Grid.All.Mark(replay.Multiply, i)
 			p.Local.Product(p.Alpha, blas.Plain(a1MCStar.Local), blas.Plain(b1TMRStar.Local), 1, p.C.Local)
-			p.After(Multiply, w)
+			p.after(Multiply, w)
 		}
 	}
 }
@@ -42,9 +46,12 @@ func (p *Product) stationaryA(arena *mem.Arena) func() {
 			w := min(nb, n-j)
 			b1VRStar, b1MRStar, d1MCStar := dealt.View(0, 0, k, w), bBuffer.View(0, 0, k, w), sums.View(0, 0, m, w)
 
+			p.Grid.All.Mark(replay.MoveB, j)
 			p.Mover.DealVRStar(b1VRStar, p.B.View(0, j, k, w))
 			p.Mover.WidenVRStar(b1MRStar, b1VRStar)
+			p.Grid.All.Mark(replay.Multiply, j)
 			p.Local.Gemm(p.Alpha, p.A.Local, b1MRStar.Local, 0, d1MCStar.Local)
+			p.Grid.All.Mark(replay.SumC, j)
 			p.Mover.SumMCStar(p.C.View(0, j, m, w), d1MCStar)
 		}
 	}
@@ -62,9 +69,12 @@ func (p *Product) stationaryB(arena *mem.Arena) func() {
 			h := min(nb, m-i)
 			a1StarVC, a1StarMC, d1StarMR := dealt.View(0, 0, h, k), aBuffer.View(0, 0, h, k), sums.View(0, 0, h, n)
 
+			p.Grid.All.Mark(replay.MoveA, i)
 			p.Mover.DealStarVC(a1StarVC, p.A.View(i, 0, h, k))
 			p.Mover.WidenStarVC(a1StarMC, a1StarVC)
+			p.Grid.All.Mark(replay.Multiply, i)
 			p.Local.Gemm(p.Alpha, a1StarMC.Local, p.B.Local, 0, d1StarMR.Local)
+			p.Grid.All.Mark(replay.SumC, i)
 			p.Mover.SumStarMR(p.C.View(i, 0, h, n), d1StarMR)
 		}
 	}
@@ -94,10 +104,14 @@ func (p *Product) dot(arena *mem.Arena) func() {
 					d := min(depth, k-l)
 					a1StarVC, b1VCStar := aBuffer.View(0, 0, h, d), bBuffer.View(0, 0, d, w)
 
+					p.Grid.All.Mark(replay.MoveA, i, j, h, w, l, d)
 					p.Mover.DealStarVC(a1StarVC, p.A.View(i, l, h, d))
+					p.Grid.All.Mark(replay.MoveB, i, j, h, w, l, d)
 					p.Mover.DealVCStar(b1VCStar, p.B.View(l, j, d, w))
+					p.Grid.All.Mark(replay.Multiply, i, j, h, w, l, d)
 					p.Local.Gemm(p.Alpha, a1StarVC.Local, b1VCStar.Local, beta, d11StarStar.Local)
 				}
+				p.Grid.All.Mark(replay.SumC, i, j, h, w)
 				p.Mover.SumStarStar(p.C.View(i, j, h, w), d11StarStar)
 			}
 		}
@@ -109,9 +123,12 @@ func (p *Product) cannon(*mem.Arena) func() {
 	g := p.Grid
 	return func() {
 		left, up := g.Me.Row, g.Me.Col
-		for range g.P {
+		for round := range g.P {
+			g.All.Mark(replay.MoveA, round)
 			p.Mover.Shift(g.InRow, p.A, left)
+			g.All.Mark(replay.MoveB, round)
 			p.Mover.Shift(g.InCol, p.B, up)
+			g.All.Mark(replay.Multiply, round)
 			p.Local.Gemm(p.Alpha, p.A.Local, p.B.Local, 1, p.C.Local)
 			left, up = 1, 1
 		}

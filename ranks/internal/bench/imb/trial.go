@@ -3,8 +3,10 @@ package imb
 import (
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/coll"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/shared/replay"
 )
 
 // team is the ranks that work on one table, as one of them sees it.
@@ -81,9 +83,16 @@ func (t *trial) run(phase string, n int) (counted, elapsed float64) {
 	}
 	var total time.Duration
 	for i := range n {
+		replayed := i == 0 && phase == timedPhase && t.op == coll.Bcast
+		if replayed {
+			t.group.Mark(replay.BcastScene, t.rank, 1, t.size, t.bytes, t.root(i), t.first)
+		}
 		before := time.Since(start)
 		t.repeat(t, i)
 		total += time.Since(start) - before
+		if replayed {
+			t.group.Mark(replay.End)
+		}
 		t.inspect(i)
 		if t.sync {
 			t.group.Barrier()
