@@ -115,6 +115,10 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 		{"GET /api/runs/{id}", "", callers, 200},
 		{"GET /api/runs/{id}/live", "", callers, 400},  // let in, but it is no websocket
 		{"GET /api/runs/{id}/trace", "", callers, 404}, // let in, but this run has none
+		{"GET /runs/{id}/replay", "", callers, 200},
+		{"GET /runs/{id}/present", "", callers, 200},
+		{"GET /api/runs/{id}/slide", "", callers, 400}, // let in, but it is no websocket
+		{"PUT /api/runs/{id}/slide", `{"id": "live"}`, owner, 204},
 		{"POST /api/uploads", export, upload, 201},
 		{"GET /api/runs", "", board, 200},
 		{"GET /api/list", "", board, 200},

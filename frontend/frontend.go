@@ -26,6 +26,7 @@ func Start() {
 		return pages.Run(api.TakeEmbeddedResult(), api.PublicURL(), app.Window().URL())
 	})
 	routeRoomPages()
+	routePresentPages()
 	routeComparePages()
 	routeListPages()
 	routeLessonPages()

@@ -41,11 +41,9 @@ func (s *Server) live(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// stream returns when the viewer leaves or stalls, or the run is deleted.
-// A viewer comes back with its last sequence number, and so misses nothing.
-func stream(conn *websocket.Conn, t *tail, after int) {
-	ctx, gone := context.WithCancel(t.alive)
-	defer gone()
+// whileOpen returns a context that also ends when the viewer leaves, and whose end closes the connection.
+func whileOpen(parent context.Context, conn *websocket.Conn) (context.Context, context.CancelFunc) {
+	ctx, gone := context.WithCancel(parent)
 	context.AfterFunc(ctx, func() { _ = conn.Close() }) // which also ends a write that is stuck
 	conn.SetReadLimit(512)
 	go func() { // a close is seen only by reading
@@ -54,6 +52,14 @@ func stream(conn *websocket.Conn, t *tail, after int) {
 			_, _, err = conn.ReadMessage()
 		}
 	}()
+	return ctx, gone
+}
+
+// stream returns when the viewer leaves or stalls, or the run is deleted.
+// A viewer comes back with its last sequence number, and so misses nothing.
+func stream(conn *websocket.Conn, t *tail, after int) {
+	ctx, gone := whileOpen(t.alive, conn)
+	defer gone()
 	ping := time.NewTicker(pingInterval)
 	defer ping.Stop()
 	for {

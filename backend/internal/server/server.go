@@ -63,6 +63,7 @@ func New(ctx context.Context, config Config) *Server {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /api/catalog", s.ownerOnly(s.catalog))
+	s.slideRoutes(mux)
 	s.listRoutes(mux)
 	s.agentRoutes(mux)
 	s.roomRoutes(mux)

@@ -17,7 +17,22 @@ import (
 const mostPreviewed = 8
 
 func (s *site) serveRun(w http.ResponseWriter, r *http.Request) {
-	if !frontend.IsRunPath(r.URL.Path) {
+	s.serveView(w, r, func(result *shared.Result) document {
+		return document{Page: frontend.RunAt(result, s.url, r.URL), Link: frontend.RunLink(s.url, result.ID, r.URL)}
+	})
+}
+
+func (s *site) serveReplay(w http.ResponseWriter, r *http.Request) {
+	s.serveView(w, r, func(result *shared.Result) document { return document{Page: frontend.Replay(result)} })
+}
+
+func (s *site) servePresent(w http.ResponseWriter, r *http.Request) {
+	s.serveView(w, r, func(result *shared.Result) document { return document{Page: frontend.Present(result, s.url)} })
+}
+
+// serveView serves one of the pages of the run that the request names.
+func (s *site) serveView(w http.ResponseWriter, r *http.Request, view func(*shared.Result) document) {
+	if !frontend.IsRunPath("/runs/" + r.PathValue("id")) {
 		serveNotFound(w, r)
 		return
 	}
@@ -29,10 +44,9 @@ func (s *site) serveRun(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		document{Page: frontend.Problem("This run cannot be read", err.Error())}.serve(w, r, http.StatusInternalServerError)
 	default:
-		s.withApp(document{
-			Page: frontend.RunAt(result, s.url, r.URL), Result: result,
-			Description: describe(result), Link: frontend.RunLink(s.url, result.ID, r.URL),
-		}).serve(w, r, http.StatusOK)
+		d := view(result)
+		d.Result, d.Description = result, describe(result)
+		s.withApp(d).serve(w, r, http.StatusOK)
 	}
 }
 

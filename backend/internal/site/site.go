@@ -39,6 +39,8 @@ func New(app *wasm.App, result func(id string) (*shared.Result, error), url stri
 	mux.HandleFunc("GET /robots.txt", serveRobots)
 	mux.HandleFunc("GET /{$}", s.serveHome)
 	mux.HandleFunc("GET /runs/{id}", s.serveRun)
+	mux.HandleFunc("GET /runs/{id}/replay", s.serveReplay)
+	mux.HandleFunc("GET /runs/{id}/present", s.servePresent)
 	mux.HandleFunc("GET /runs/{id}/qr.png", s.serveCode)
 	s.comparePages(mux)
 	s.listPages(mux)

@@ -29,14 +29,19 @@ type Feed struct {
 
 // Follow delivers events until ctx ends. After a lost connection it resumes where it was.
 func (f *Feed) Follow(ctx context.Context) {
+	subscribe(ctx, func() string { return fmt.Sprintf("%s/live?after=%d", RunPath(f.Run), f.After) }, f.Connected, f.deliver)
+}
+
+// subscribe delivers the messages of a websocket until ctx ends, and connects again whenever it closes.
+func subscribe(ctx context.Context, path func() string, connected func(bool), deliver func(string) error) {
 	for retry := firstRetry; ; retry = min(2*retry, longestRetry) {
-		if opened := f.listen(ctx); opened {
+		if opened := listen(ctx, path(), connected, deliver); opened {
 			retry = firstRetry
 		}
 		if ctx.Err() != nil {
 			return
 		}
-		f.Connected(false)
+		connected(false)
 		select {
 		case <-ctx.Done():
 			return
@@ -46,15 +51,15 @@ func (f *Feed) Follow(ctx context.Context) {
 }
 
 // listen holds one connection until it closes, and reports whether it ever opened.
-func (f *Feed) listen(ctx context.Context) (opened bool) {
+func listen(ctx context.Context, path string, connected func(bool), deliver func(string) error) (opened bool) {
 	origin := strings.Replace(app.Window().Get("location").Get("origin").String(), "http", "ws", 1)
-	socket := app.Window().Get("WebSocket").New(fmt.Sprintf("%s%s/live?after=%d", origin, RunPath(f.Run), f.After))
+	socket := app.Window().Get("WebSocket").New(origin + path)
 	closed := make(chan struct{})
 	for name, handle := range map[string]func(app.Value){
-		"onopen":  func(app.Value) { opened = true; f.Connected(true) },
+		"onopen":  func(app.Value) { opened = true; connected(true) },
 		"onclose": func(app.Value) { close(closed) },
 		"onmessage": func(message app.Value) {
-			if f.deliver(message.Get("data").String()) != nil {
+			if deliver(message.Get("data").String()) != nil {
 				socket.Call("close") // going on would skip these events for good
 			}
 		},

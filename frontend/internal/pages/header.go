@@ -49,6 +49,8 @@ func (p *runPage) actions() app.UI {
 		p.copyButton(),
 		p.shareMenu(),
 		downloadMenu(r),
+		p.replayLink(),
+		p.slidesLink(),
 		app.A().ID("compare").Class("button").Href("/compare?runs=%s", r.ID).Text("Compare"),
 		app.If(p.owner && r.Machine() != "", func() app.UI {
 			return app.A().ID("history").Class("button").Href("/history?host=%s", url.QueryEscape(r.Machine())).Text("History")

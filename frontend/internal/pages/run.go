@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -57,6 +57,8 @@ type runPage struct {
 	// revision rises when the profiles are to be read again, and revisionDue is set while that waits.
 	revision    int
 	revisionDue bool
+	// instead, if set, renders another view of the live run.
+	instead func(*runPage) app.UI
 }
 
 // CompoID makes a move from one run to another mount a new page.
@@ -70,7 +72,7 @@ func (p *runPage) OnMount(ctx app.Context) {
 		return
 	}
 	app.Window().Call("scrollTo", 0, 0)
-	id := path.Base(app.Window().URL().Path)
+	id := strings.Split(app.Window().URL().Path, "/")[2]
 	ctx.Async(func() {
 		result, err := api.Result(id)
 		ctx.Dispatch(func(ctx app.Context) {
@@ -178,6 +180,8 @@ func (p *runPage) Render() app.UI {
 		return Problem("This run cannot be shown", errorText(p.err))
 	case r == nil:
 		return layout(app.P().Class("empty").Text("Loading the run…"))
+	case p.instead != nil:
+		return p.instead(p)
 	}
 	if app.IsClient { // the controls have put what was chosen there
 		p.address = app.Window().URL()
