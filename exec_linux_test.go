@@ -210,7 +210,8 @@ func TestExecPassesThrough(t *testing.T) {
 
 func TestExecLeavesNothing(t *testing.T) {
 	t.Parallel()
-	const family = `trap '' TERM; sleep 600 & echo $$ $!; `
+	// timeout leaves the process group of its rank.
+	const family = `trap '' TERM; timeout 600 sleep 600 & echo $$ $!; `
 	u := newUser(t)
 	run := u.start("exec", "--np", "2", "sh", "-c", family+"wait")
 	eventually(t, "both ranks run", func() bool { return strings.Count(run.stdout.String(), "\n") == 2 })

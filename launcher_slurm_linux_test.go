@@ -101,6 +101,9 @@ func TestClusterSlurm(t *testing.T) {
 			t.Errorf("the ranks are %+v", r.Ranks)
 		}
 	})
+	try("a program", func(t *testing.T, u user) {
+		expectLines(t, u.via("srun", "-N2", "-n3").exec(0, "", program(t, "program"), "calls").stdout, allRight(3)...)
+	})
 	try("what is a task", func(t *testing.T, u user) {
 		script := saved(t, "job", fmt.Sprintf(`#!/bin/sh -e
 run="%s run dgemm --n 50"

@@ -6,7 +6,10 @@ import (
 	"cmp"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // apart gives a process a session, and so a group, of its own. Unlike a mere group, that may read the terminal.
@@ -16,9 +19,21 @@ func apart() *syscall.SysProcAttr {
 	return attributes
 }
 
-// A signal fails only if the group has ended.
+// terminateGroup fails only if the group has ended.
 func terminateGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGTERM) }
-func killGroup(leader *os.Process)      { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+
+// killGroup also ends the other groups of the session, such as the one that timeout makes, where /proc lists the processes.
+func killGroup(leader *os.Process) {
+	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL)
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			if session, err := unix.Getsid(pid); err == nil && session == leader.Pid {
+				_ = syscall.Kill(pid, syscall.SIGKILL)
+			}
+		}
+	}
+}
 
 // followSuspension has Ctrl-Z stop the groups with this process, which the terminal no longer does.
 func (g *groups) followSuspension() (stop func()) {

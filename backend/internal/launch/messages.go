@@ -21,6 +21,8 @@ type Invitation struct {
 	Access   *ranks.Access `json:"access,omitempty"`
 	// Program is never encoded, or a server could have an agent run anything.
 	Program *Program `json:"-"`
+	// shortcut takes the program's output from a keeper in the owner's own process, which spares encoding it.
+	shortcut chan<- programNews
 }
 
 // news is what a seat tells the owner. One field is set.

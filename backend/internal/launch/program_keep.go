@@ -23,7 +23,8 @@ const parting = time.Second
 // keeping runs a program on a seat.
 type keeping struct {
 	*Program
-	tell func(programNews)
+	tell     func(programNews)
+	shortcut chan<- programNews
 	// unwritten holds a token for each piece of output that the owner has not written.
 	unwritten chan struct{}
 	input     chan []byte
@@ -33,7 +34,7 @@ type keeping struct {
 }
 
 func newKeeping(p *Program, a *attendant) *keeping {
-	k := &keeping{Program: p, unwritten: make(chan struct{}, window), input: make(chan []byte, 1)}
+	k := &keeping{Program: p, shortcut: a.invitation.shortcut, unwritten: make(chan struct{}, window), input: make(chan []byte, 1)}
 	k.tell = func(n programNews) { _ = a.Tell(news{Program: &n}) } // if the owner has gone, the run's context ends
 	k.stopped, k.stop = context.WithCancel(context.Background())
 	return k
@@ -170,7 +171,7 @@ func (k *keeping) follow(ctx context.Context, rank int, cmd *exec.Cmd, outputs [
 	impatient := time.AfterFunc(parting, func() {
 		kill()
 		for _, pipe := range outputs {
-			_ = pipe.SetReadDeadline(time.Now()) // a child that has left the group may hold it for ever
+			_ = pipe.SetReadDeadline(time.Now()) // a child that has left the session may hold it for ever
 		}
 	})
 	reading.Wait()
@@ -180,15 +181,21 @@ func (k *keeping) follow(ctx context.Context, rank int, cmd *exec.Cmd, outputs [
 }
 
 func (k *keeping) send(ctx context.Context, rank int, stderr bool, piece []byte) {
-	select {
-	case k.unwritten <- struct{}{}:
-	case <-ctx.Done():
+	n := programNews{Rank: rank, Stdout: bytes.Clone(piece)}
+	if stderr {
+		n.Stdout, n.Stderr = nil, n.Stdout
+	}
+	if k.shortcut != nil {
+		select {
+		case k.shortcut <- n:
+		case <-ctx.Done():
+		}
 		return
 	}
-	if stderr {
-		k.tell(programNews{Rank: rank, Stderr: piece})
-	} else {
-		k.tell(programNews{Rank: rank, Stdout: piece})
+	select {
+	case k.unwritten <- struct{}{}:
+		k.tell(n)
+	case <-ctx.Done():
 	}
 }
 

@@ -23,35 +23,45 @@ type piece struct {
 	seat int
 }
 
-func startRelay(p *Program, owner *ranks.Owner, seats, size int) *relay {
-	r := &relay{Program: p, owner: owner, pieces: make(chan piece, seats*window+size), broken: make(chan error, 1), done: make(chan struct{})}
-	go r.write()
+func (s *Session) startRelay() *relay {
+	r := &relay{
+		Program: s.Route.Program, owner: s.owner, pieces: make(chan piece, len(s.seats)*window+len(s.ranks)),
+		broken: make(chan error, 1), done: make(chan struct{}),
+	}
+	go r.write(s.shortcut)
 	return r
 }
 
-func (r *relay) write() {
+func (r *relay) write(shortcut <-chan programNews) {
 	defer close(r.done)
-	stdout, stderr, told := &lines{out: r.Stdout}, &lines{out: r.Stderr}, false
-	check := func() {
+	stdout, stderr := &lines{out: r.Stdout}, &lines{out: r.Stderr}
+	add := func(n programNews) {
+		stdout.add(n.Rank, n.Stdout)
+		stderr.add(n.Rank, n.Stderr)
+	}
+	for more, told := true, false; more; {
+		var p piece
+		select {
+		case n := <-shortcut:
+			add(n)
+		case p, more = <-r.pieces:
+			switch {
+			case !more:
+				stdout.flush()
+				stderr.flush()
+			case p.Drained != nil:
+				stdout.end(p.Rank)
+				stderr.end(p.Rank)
+			default:
+				add(p.programNews)
+				r.order(p.seat, programOrder{Written: true})
+			}
+		}
 		if stdout.err != nil && !told {
 			told = true
 			r.broken <- fmt.Errorf("the program's output cannot be passed on: %w", stdout.err)
 		}
 	}
-	for p := range r.pieces {
-		if p.Drained != nil {
-			stdout.end(p.Rank)
-			stderr.end(p.Rank)
-		} else {
-			stdout.add(p.Rank, p.Stdout)
-			stderr.add(p.Rank, p.Stderr)
-			r.order(p.seat, programOrder{Written: true})
-		}
-		check()
-	}
-	stdout.flush()
-	stderr.flush()
-	check()
 }
 
 func (r *relay) order(seat int, o programOrder) {

@@ -29,13 +29,13 @@ type running struct {
 }
 
 type process struct {
-	exited, drained bool
-	failure, panic  string
+	drained        bool
+	failure, panic string
 }
 
 // runProgram supervises the ranks of a program once they have been ordered.
 func (s *Session) runProgram(ctx context.Context, job ranks.Job) error {
-	p := &running{relay: startRelay(s.Route.Program, s.owner, len(s.seats), len(s.ranks)), job: job, processes: make([]process, len(s.ranks))}
+	p := &running{relay: s.startRelay(), job: job, processes: make([]process, len(s.ranks))}
 	s.program = p
 	// After Ctrl-C, what is left of the output gets only a moment.
 	ending, giveUp := context.WithCancel(context.WithoutCancel(ctx))
@@ -61,7 +61,7 @@ func (s *Session) runProgram(ctx context.Context, job ranks.Job) error {
 	case p.failed != nil:
 		return s.failures(p)
 	case err == nil && slices.ContainsFunc(s.ranks, func(r rank) bool { return r.joined && !r.done }):
-		defer s.Say("Warning: a rank ended without calling comm.Finish, so its last messages and its profile may be lost.")
+		s.Say("Warning: a rank ended without calling comm.Finish, so its last messages and its profile may be lost.")
 	}
 	return cmp.Or(err, p.failure())
 }
@@ -107,7 +107,7 @@ func (s *Session) hearOfProgram(t *seat, n programNews) {
 	case n.Hungry:
 		go p.feed(t.number)
 	case n.Exit != nil:
-		if r.dead, its.exited, its.failure = true, true, n.Exit.Failure; its.failure != "" {
+		if r.dead, its.failure = true, n.Exit.Failure; its.failure != "" {
 			p.failed = append(p.failed, n.Rank)
 			s.fail(died, r.errorf("failed: %s", its.failure))
 		}

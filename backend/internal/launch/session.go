@@ -27,13 +27,14 @@ type Session struct {
 	owner      *ranks.Owner
 	invitation Invitation
 
-	seats   []seat
-	ranks   []rank
-	observe func(ranks.Report)
-	sensing *sensing
-	program *running
-	fault   *fault
-	ticker  *time.Ticker
+	seats    []seat
+	ranks    []rank
+	observe  func(ranks.Report)
+	sensing  *sensing
+	program  *running
+	shortcut chan programNews
+	fault    *fault
+	ticker   *time.Ticker
 	// quiet counts the ticks since a seat was taken or a rank joined, and holds the seats that have stopped that clock.
 	quiet int
 	holds atomic.Int32
@@ -53,7 +54,7 @@ type keeperEnd struct {
 func NewSession(route Route) *Session {
 	s := &Session{
 		Route: route, Say: func(string) {}, observe: func(ranks.Report) {}, stopKeepers: func() {},
-		seats: make([]seat, len(route.Seats)), keeperEnds: make(chan keeperEnd, len(route.Seats)),
+		seats: make([]seat, len(route.Seats)), keeperEnds: make(chan keeperEnd, len(route.Seats)), shortcut: make(chan programNews),
 	}
 	for i := range s.seats {
 		s.seats[i].Seat, s.seats[i].number = route.Seats[i], i
@@ -92,7 +93,7 @@ func (s *Session) startKeepers() {
 	}
 	for i := range s.seats {
 		invitation := s.invitation
-		invitation.Seat, invitation.Program = i, s.Route.Program
+		invitation.Seat, invitation.Program, invitation.shortcut = i, s.Route.Program, s.shortcut
 		s.keepers.Go(func() { s.keeperEnds <- keeperEnd{i, s.Route.Start(ctx, invitation, hold)} })
 	}
 }
