@@ -62,6 +62,10 @@ tasks:
     desc: As root on a quiet machine, have check find a slow host and a slow link among eight hosts, and nothing in HEALTHY runs (default 10)
     cmd: go test -tags trial -count 1 -timeout 30m -v -run '^TestTrialCheck' . -healthy {{.HEALTHY | default "10"}}
 
+  trial:room:
+    desc: Run rooms of 30, 61 and 64 ranks without browsers, at the real sizes and limits
+    cmd: go test -tags trial -count 1 -v -run '^TestTrial' ./backend/internal/classroom
+
   trial:faults:
     desc: As root on a quiet machine, hold the ends of runs with killed and frozen ranks and cut links to their promised times
     cmd: go test -tags trial -count 1 -v -parallel 1 -run '^TestClusterFaults' .

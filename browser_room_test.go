@@ -59,6 +59,10 @@ func TestBrowserRoom(t *testing.T) {
 	bold, _ := lecturer.studentTab(t, link, "<b>Bo</b>")
 	cleo, closeCleo := lecturer.studentTab(t, link, "Cleo")
 	toFront()
+	// The page promises about 1 MB. NATS or Gonum in the program would show here.
+	if status, packed := s.call("GET "+strings.TrimPrefix(link, s.url)+"/rank.wasm", "", "Accept-Encoding", "gzip"); status != 200 || len(packed) > 1_600_000 {
+		t.Errorf("the students' program has status %d and %d bytes", status, len(packed))
+	}
 
 	t.Run("three tabs compute a verified product", func(t *testing.T) {
 		lecturer.waitForText(t, "#start-room", "3 devices")

@@ -2,7 +2,8 @@
 // shared/room describes the messages. Nothing here needs a secure context, as a classroom has plain HTTP.
 
 const DISMISSAL = 4000;
-const LOST = "The connection to the room was lost, perhaps because this device slept. You can join again.";
+const REJOIN_DELAY = 3000;
+const LOST = "The connection to the room was lost, perhaps because this device slept. This page joins again by itself; close it to stay out.";
 
 const $ = (id) => document.getElementById(id);
 const code = location.pathname.split("/")[2];
@@ -17,7 +18,8 @@ $("consent").onsubmit = (event) => {
 };
 $("leave").onclick = () => leave("You have left the room, and this device computes nothing more.");
 // A phone drops its connections while its screen is off.
-document.onvisibilitychange = () => rejoin && !document.hidden && join();
+const comeBack = () => rejoin && !document.hidden && join();
+document.onvisibilitychange = comeBack;
 
 function join() {
   const name = $("consent").elements.name.value;
@@ -45,6 +47,7 @@ function join() {
     const told = code === DISMISSAL && reason;
     leave(told || (joined.id ? LOST : "The room cannot be reached. It may have been closed."));
     rejoin = !told && Boolean(joined.id);
+    setTimeout(comeBack, REJOIN_DELAY);
   };
   $("problem").textContent = "";
   show();
@@ -131,7 +134,7 @@ function show() {
   if (me) {
     const { p, q, n } = run.product;
     const span = (place, parts) => `${(place * n) / parts + 1} to ${((place + 1) * n) / parts}`;
-    $("place").textContent = `Rank ${rank} of ${p * q}, on a ${p} × ${q} grid`;
+    $("place").textContent = `Rank ${rank} of ${p * q}, in a grid of ${p} × ${q}`;
     $("extent").textContent = `Your block: rows ${span(Math.floor(rank / q), p)}, columns ${span(rank % q, q)}`;
     $("rate").textContent = figure(me.gflops);
     $("latency").textContent = figure(me.latency);

@@ -2,7 +2,9 @@ package classroom
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -31,6 +33,21 @@ func TestRoomsAreLimited(t *testing.T) {
 	c.Close()
 	if _, err := c.hub.Open(); err != nil {
 		t.Error("a closed room still counts:", err)
+	}
+}
+
+func TestTheProgramIsPreparedOnceAndNotBeforeARoomOpens(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	calls := 0
+	config := Config{Limits: testLimits(), Prepare: func(context.Context) error { calls++; return errors.New("no toolchain") }}
+	unused, used := NewHub(ctx, config), NewHub(ctx, config)
+	_, _ = used.Open()
+	second, _ := used.Open()
+	stop()
+	unused.Wait()
+	used.Wait()
+	if board := second.Board(); calls != 1 || board.Compiling || board.Problem != "no toolchain" {
+		t.Errorf("after %d calls, the board is %+v", calls, board)
 	}
 }
 
@@ -127,6 +144,21 @@ func TestADevicesFailureIsShownShortAndNotStored(t *testing.T) {
 	run, stored := c.ended()
 	if !strings.HasPrefix(run.Error, "Small (rank 0) failed: out of memory!") || len(run.Error) > 200 || stored.Error != "rank 0 failed" {
 		t.Errorf("the board says %q, and the store %q", run.Error, stored.Error)
+	}
+}
+
+func TestAFrameThatBreaksARankNamesItsSender(t *testing.T) {
+	t.Parallel()
+	c := newClass(t, testLimits())
+	c.join(1)
+	odd := c.idle("Odd")
+	c.start(2)
+	const kind, tag, data = 8, 16, 4
+	frame := frameFor(1, 0, 40)
+	frame[kind], frame[tag+2] = data, 1 // for a receive that does not exist
+	_ = odd.send(frame)
+	if run, _ := c.ended(); !strings.Contains(run.Error, "on a frame from rank 1") {
+		t.Errorf("the board says %q", run.Error)
 	}
 }
 

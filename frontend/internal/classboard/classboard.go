@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// fewDevices have room for large type.
-	fewDevices = 12
+	// Up to fewDevices have room for large type, and more than manyDevices need small type.
+	fewDevices  = 12
+	manyDevices = 30
 	// widestNumbered is the most columns of the grid whose blocks have room for their ranks.
 	widestNumbered = 16
 )
@@ -78,9 +79,13 @@ func failures(run *room.Run) string {
 
 // blocks draws the grid over the picture.
 func blocks(p room.Product) app.UI {
-	return app.Div().Class("blocks").Aria("hidden", true).Body(times(p.P, func(row int) app.UI {
+	grid := app.Div().Class("blocks")
+	if p.Q > widestNumbered || p.Ranks() > manyDevices {
+		grid = grid.Class("narrow")
+	}
+	return grid.Aria("hidden", true).Body(times(p.P, func(row int) app.UI {
 		return app.Div().Body(times(p.Q, func(col int) app.UI {
-			return app.Span().Body(app.B().Hidden(p.Q > widestNumbered).Text(row*p.Q + col))
+			return app.Span().Body(app.B().Text(row*p.Q + col))
 		})...)
 	})...)
 }
@@ -89,6 +94,8 @@ func devices(run *room.Run) app.UI {
 	p, grid := run.Product, app.Div().Class("devices")
 	if p.Ranks() <= fewDevices {
 		grid = grid.Class("few")
+	} else if p.Ranks() > manyDevices {
+		grid = grid.Class("many")
 	}
 	return grid.Body(times(p.P, func(row int) app.UI {
 		return app.Ul().Body(times(p.Q, func(col int) app.UI { return device(run, row*p.Q+col) })...)

@@ -121,7 +121,7 @@ func (p *roomPage) Render() app.UI {
 
 func (p *roomPage) heading() string {
 	if run := p.board.Run; run != nil {
-		return fmt.Sprintf("Run %d: %s on a %d × %d grid", run.Number, shared.Count(len(run.Devices), "device"), run.Product.P, run.Product.Q)
+		return fmt.Sprintf("Run %d: %s in a grid of %d × %d", run.Number, shared.Count(len(run.Devices), "device"), run.Product.P, run.Product.Q)
 	}
 	return "Join the room"
 }
@@ -148,10 +148,11 @@ func (p *roomPage) invitation() app.UI {
 		warning = "Phones cannot reach this link, as it works only on the server's own machine. " +
 			"Stop the server, start it again with \"flopdeck serve --listen :8080\", and open a new room."
 	}
+	server, code := path.Split(p.board.Link)
 	return app.Section().Class("card invitation").Body(
 		app.P().ID("unreachable").Class("notice warn").Text(warning),
 		&qr.Code{Link: p.board.Link},
-		app.Code().ID("room-link").Text(p.board.Link),
+		app.Code().ID("room-link").Body(app.Text(server), app.Span().Text(code)),
 		app.P().Class("about").Text("Students must be on the same network as this server."),
 	)
 }

@@ -15,9 +15,11 @@ import (
 // systemCard shows System Information, and lets the owner edit it.
 type systemCard struct {
 	app.Compo
-	Run             string
-	Owner, Imported bool
-	Facts           []shared.Fact
+	Run   string
+	Owner bool
+	// Sparse is set if most facts are unknown, as for an imported text or a room.
+	Sparse bool
+	Facts  []shared.Fact
 	// Detected holds the facts as they would be without the owner's entries.
 	Detected []shared.Fact
 	Entered  map[string]string
@@ -29,7 +31,7 @@ type systemCard struct {
 func newSystemCard(r *shared.Result, owner bool) *systemCard {
 	unedited := *r
 	unedited.System.Entered = nil
-	return &systemCard{Run: r.ID, Owner: owner, Imported: r.FromText(), Facts: r.Facts(), Detected: unedited.Facts(), Entered: r.System.Entered}
+	return &systemCard{Run: r.ID, Owner: owner, Sparse: r.FromText() || r.Route == shared.RoomRoute, Facts: r.Facts(), Detected: unedited.Facts(), Entered: r.System.Entered}
 }
 
 func (c *systemCard) OnMount(ctx app.Context) { c.ctx = ctx }
@@ -49,7 +51,7 @@ func (c *systemCard) Render() app.UI {
 
 func (c *systemCard) rows() app.UI {
 	facts := c.Facts
-	if c.Imported { // most rows would be empty
+	if c.Sparse {
 		facts = slices.DeleteFunc(slices.Clone(facts), func(f shared.Fact) bool { return f.Value == "" })
 	}
 	if len(facts) == 0 {

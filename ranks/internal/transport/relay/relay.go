@@ -97,10 +97,23 @@ func (t *Transport) take(message []byte, sink transport.Sink) error {
 		return nil
 	}
 	l.owed += room.FrameCost + len(message)
-	sink.Deliver(int(l.peer), transport.ReadHeader(message[headerStart:]), message[payloadStart:])
+	if err := l.deliver(message, sink); err != nil {
+		return err
+	}
 	if l.owed >= t.window/2 {
 		return l.post(headerStart)
 	}
+	return nil
+}
+
+// deliver names the sender of a frame that the engine, which trusts its peers, cannot make sense of.
+func (l *link) deliver(message []byte, sink transport.Sink) (err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("on a frame from rank %d: %v", l.peer, problem)
+		}
+	}()
+	sink.Deliver(int(l.peer), transport.ReadHeader(message[headerStart:]), message[payloadStart:])
 	return nil
 }
 
