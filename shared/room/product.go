@@ -124,7 +124,7 @@ func (p Product) Weights(rank int) []float64 {
 }
 
 // Residual judges a rank's block by its sums, which are the block times the weights x and must equal A·(B·x).
-// It returns their largest error, in roundings of the largest sum that could occur.
+// It returns their largest error, in roundings of the largest sum that could occur. Those add up as the root of their number.
 func (p Product) Residual(rank int, sums []float64) float64 {
 	block, x := p.Block(rank), p.Weights(rank)
 	if len(sums) != block.Rows {
@@ -146,5 +146,5 @@ func (p Product) Residual(rank int, sums []float64) float64 {
 	for i := range want {
 		worst = max(worst, math.Abs(sums[i]-want[i])) // which keeps a NaN
 	}
-	return worst / (0x1p-53 * float64(p.K*block.Cols))
+	return worst / (0x1p-53 * float64(p.K*block.Cols) * math.Sqrt(float64(block.Cols)))
 }

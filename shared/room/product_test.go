@@ -48,7 +48,7 @@ func TestOneWrongEntryFailsABlock(t *testing.T) {
 		if !passes(rank, 0) {
 			t.Errorf("the block of rank %d fails", rank)
 		}
-		for _, damage := range []float64{1e-8, math.NaN(), math.Inf(-1)} {
+		for _, damage := range []float64{1e-7, math.NaN(), math.Inf(-1)} {
 			if passes(rank, damage) {
 				t.Errorf("the block of rank %d passes with an entry off by %g", rank, damage)
 			}

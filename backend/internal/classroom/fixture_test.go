@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -22,7 +23,10 @@ import (
 	"github.com/flopdeck/flopdeck/shared/room"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "8") // the tests go by the clock; the command line overrides this
+	goleak.VerifyTestMain(m)
+}
 
 const patience = 3 * time.Minute
 

@@ -192,6 +192,7 @@ func TestAnOutboxIsBounded(t *testing.T) {
 }
 
 func TestTheServerReadsNoFasterThanItsRates(t *testing.T) {
+	t.Parallel()
 	few, small := testLimits(), testLimits()
 	few.Messages, small.Bytes = 20, room.LargestMessage
 	for name, limits := range map[string]Limits{"messages": few, "bytes": small} {

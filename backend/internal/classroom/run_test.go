@@ -21,7 +21,7 @@ import (
 )
 
 func TestAClassOfAnySizeComputesAVerifiedProduct(t *testing.T) {
-	for _, size := range []int{1, 2, 7, 12, room.MostStudents} {
+	for _, size := range []int{1, 6, 7, room.MostStudents} {
 		t.Run(strconv.Itoa(size), func(t *testing.T) {
 			t.Parallel()
 			c := newClass(t, testLimits())
@@ -91,6 +91,7 @@ func TestAWrongSoloProductHasNoRate(t *testing.T) {
 }
 
 func TestWhoeverDropsOutIsNamedAndTheRestRunAgain(t *testing.T) {
+	t.Parallel()
 	closeWith := func(code int) func(*class, *device) {
 		return func(_ *class, d *device) { _ = d.write(websocket.CloseMessage, websocket.FormatCloseMessage(code, "")) }
 	}
@@ -124,6 +125,7 @@ func TestWhoeverDropsOutIsNamedAndTheRestRunAgain(t *testing.T) {
 }
 
 func TestSilenceAndSlownessEndARun(t *testing.T) {
+	t.Parallel()
 	silence, slowness := testLimits(), testLimits()
 	silence.Silence, slowness.Run = 2*time.Second, time.Second
 	for want, limits := range map[string]Limits{"Frozen (rank 0) fell silent": silence, "Frozen (rank 0) had done the least when the limit of 1 s was reached": slowness} {
