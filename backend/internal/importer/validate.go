@@ -33,8 +33,8 @@ func validate(r *shared.Result) error {
 		return fmt.Errorf("it has more than %d sections, groups or notes", mostSections)
 	case len(r.Rounds) > mostSections || r.Judgement != nil && len(r.Judgement.Findings) > mostSections:
 		return fmt.Errorf("it has more than %d rows of rounds, or findings", mostSections)
-	case max(len(r.Spec.Suite), len(r.Spec.Transport), len(r.Spec.Preset), len(r.System.Host), len(r.System.CPU)) > longestName:
-		return fmt.Errorf("the name of its suite, transport, preset, host or CPU is longer than %d bytes", longestName)
+	case max(len(r.Spec.Suite), len(r.Spec.Transport), len(r.Spec.Preset), len(r.Spec.Sweep.Setting()), len(r.System.Host), len(r.System.CPU)) > longestName:
+		return fmt.Errorf("the name of its suite, transport, preset, sweep, host or CPU is longer than %d bytes", longestName)
 	}
 	if _, err := r.Label.Tidy(); err != nil {
 		return err

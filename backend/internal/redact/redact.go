@@ -31,6 +31,10 @@ func Names(r *shared.Result) *shared.Result {
 	}
 	c.Spec.Interface = "" // it may be a subnet
 	c.Spec.Program = changed(r.Spec.Program, func(word *string) { *word = n.value(anyFolders.ReplaceAllString(n.prose(*word), "")) })
+	if r.Spec.Sweep != nil {
+		sweep := *r.Spec.Sweep
+		sweep.Values, c.Spec.Sweep = n.prose(sweep.Values), &sweep
+	}
 	c.Nodes = changed(r.Nodes, func(node *shared.Node) {
 		node.Name, node.Network.Address = n.host(node.Name), ""
 		n.system(&node.System)

@@ -18,6 +18,11 @@ var layouts = map[string]func(page, *shared.Section){
 func writeText(w io.Writer, r *shared.Result) error {
 	p := page{bufio.NewWriter(w), r}
 	switch {
+	case r.Spec.Sweep != nil: // the suite's own layout is for its points
+		if s := r.Section(shared.SweepSection); s != nil {
+			p.plain(s)
+		}
+		return p.Flush()
 	case r.Spec.Suite == "hpl" && r.Section("HPL") != nil:
 		p.hpl(r.Section("HPL"), xhpl)
 	case r.Spec.Suite == shared.Exec && len(r.Profiles) == 0: // the banner has the command too

@@ -166,7 +166,11 @@ func (s *Sweep) Terms() string {
 	if held != nil {
 		sentences = append(sentences, "Every point has "+strings.Join(held, " ")+".")
 	}
-	return strings.Join(append(sentences, s.scores[0].Label+": "+s.scores[0].About), " ")
+	about := s.scores[0].About
+	if start, _, counts := strings.Cut(about, ", on "); counts && s.Spec.Sweep.Over == shared.OverRanks { // the ranks of one point
+		about = start + "."
+	}
+	return strings.Join(append(sentences, s.scores[0].Label+": "+about), " ")
 }
 
 // notes warn of crowded points, and name those that failed.

@@ -44,13 +44,13 @@ type Point struct {
 // New checks what it can of a sweep before its hosts are known.
 func New(spec shared.Spec) (*Sweep, error) {
 	asked := *spec.Sweep
-	s := &Sweep{Spec: spec}
-	s.Spec.Sweep, spec.Sweep = &asked, nil
+	spec.Sweep = nil
 	checked, err := ranks.Check(spec)
 	if err != nil {
 		return nil, err
 	}
-	s.Spec.Suite = checked.Suite
+	s := &Sweep{Spec: checked}
+	s.Spec.Sweep = &asked
 	if err := s.findSetting(); err != nil {
 		return nil, err
 	}
@@ -119,10 +119,9 @@ func (s *Sweep) overWorkers() bool {
 // checkFlags refuses those that contradict the sweep.
 func (s *Sweep) checkFlags() error {
 	spec, asked := s.Spec, s.Spec.Sweep
-	isChosen := func(value string) bool { return value != "" && value != shared.Auto }
 	given := map[string]bool{
-		shared.OverRanks: spec.Ranks != 0, shared.OverThreads: spec.Threads > 1, "transport": isChosen(spec.Transport), "kernel": isChosen(spec.Kernel),
-		"link": spec.Link != "",
+		shared.OverRanks: spec.Ranks != 0, shared.OverThreads: spec.Threads > 1, "kernel": spec.Kernel != "", "link": spec.Link != "",
+		"transport": cmp.Or(spec.Transport, shared.Auto) != shared.Auto,
 	}
 	grid := spec.Options["grid"] + spec.Options["hpcc-grid"]
 	switch {

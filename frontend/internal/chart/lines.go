@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"slices"
 
 	"github.com/flopdeck/flopdeck/shared"
@@ -22,6 +23,9 @@ func linesOver(d *data, x scale) plot {
 		}
 	}
 	p := plot{x: fit(xs, d.x.Unit, d.LogX), y: fit(ys, d.y.Unit, d.LogY)}
+	if even, is := p.x.(linear); is && even.step < 1 && even.high >= 1 && !slices.ContainsFunc(xs, func(x float64) bool { return x != math.Trunc(x) }) {
+		p.x = linear{even.low, even.high, 1} // there is no half of a rank
+	}
 	if x != nil {
 		p.x = x
 	} else if d.names != nil {

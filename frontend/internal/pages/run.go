@@ -203,6 +203,10 @@ func (p *runPage) Render() app.UI {
 	if p.options.File {
 		frame = fileLayout
 	}
+	upper, lower := app.UI(newSystemCard(r, p.owner)), report.Groups(&r.Plan, p.options)
+	if r.Spec.Sweep != nil || r.Spec.Suite == "roofline" { // their charts are what one comes for
+		upper, lower = lower, upper
+	}
 	return frame(
 		p.header(outline),
 		p.annotation(),
@@ -218,8 +222,8 @@ func (p *runPage) Render() app.UI {
 		report.Rounds(r, p.options),
 		report.Index(&r.Plan, links...),
 		hostsCard(r),
-		newSystemCard(r, p.owner),
-		report.Groups(&r.Plan, p.options),
+		upper,
+		lower,
 		whatif.Card(r, p.options),
 		timeline.Card(r, p.options),
 		sensors.Card(r),

@@ -12,7 +12,12 @@ import (
 
 // notes say what was skipped or changed, and where an imported text contradicts itself.
 func notes(plan *shared.Plan) app.UI {
-	return app.Div().ID("notes").Class("stack").Body(app.Range(plan.Notes).Slice(func(i int) app.UI { return notice("busy", plan.Notes[i]) }))
+	return app.Div().ID("notes").Class("stack").Body(app.Range(plan.Notes).Slice(func(i int) app.UI {
+		if strings.HasPrefix(plan.Notes[i], "Warning:") {
+			return notice("warn", plan.Notes[i])
+		}
+		return notice("busy", plan.Notes[i])
+	}))
 }
 
 // outcome explains a run that did not simply finish and pass.

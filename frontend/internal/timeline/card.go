@@ -37,7 +37,7 @@ func Card(r *shared.Result, options view.Options) app.UI {
 	switch {
 	case Links(r, options) != nil:
 		return &card{Run: r.ID, Extent: r.TraceExtent(), Gaps: strings.Join(r.TraceGaps(), "\n")}
-	case r.Spec.Trace && !r.Status.Ended() && !options.File:
+	case r.Spec.Trace && r.Spec.Sweep == nil && !r.Status.Ended() && !options.File:
 		return app.Section().Class("card").Body(app.H2().Text(title), app.P().Class("about").Text("The ranks send their trace when the run ends."))
 	}
 	return nil

@@ -2,6 +2,7 @@ package roofline
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/dgemm"
@@ -47,8 +48,9 @@ func together(e *bench.Env, rate float64) float64 {
 func streamLoad(size int) workload {
 	n := float64(size)
 	return workload{
-		name: "STREAM", sizeKey: "VectorSize", size: size, intensity: triadIntensity, model: "2n flops / 24n B",
-		work: bench.Work{Traffic: 800 * n, Fresh: 24 * n, Cycles: 20 * n, Shared: true}, trials: 1, bytes: 24 * n,
+		name: "STREAM", sizeKey: "VectorSize", size: size, intensity: triadIntensity,
+		model: "2n flops over 24n bytes, for three vectors",
+		work:  bench.Work{Traffic: 800 * n, Fresh: 24 * n, Cycles: 20 * n, Shared: true}, trials: 1, bytes: 24 * n,
 		measure: func(e *bench.Env) (float64, bool) {
 			bandwidth, passed := stream.Measure(e, e.World, size)
 			return together(e, bandwidth) * triadIntensity, passed
@@ -59,8 +61,9 @@ func streamLoad(size int) workload {
 func fftLoad(size int) workload {
 	n := float64(size)
 	return workload{
-		name: "FFT", sizeKey: "N", size: size, intensity: 5 * math.Log2(n) / 64, model: "5n·log₂n flops / 64n B",
-		work: bench.Work{Flops: 40 * n * math.Log2(n), Fresh: 32 * n, Cycles: 70 * n, Shared: true}, trials: 3, bytes: 32 * n,
+		name: "FFT", sizeKey: "N", size: size, intensity: 5 * math.Log2(n) / 64,
+		model: "5n·log₂n flops over 64n bytes, for reading and writing the vector twice",
+		work:  bench.Work{Flops: 40 * n * math.Log2(n), Fresh: 32 * n, Cycles: 70 * n, Shared: true}, trials: 3, bytes: 32 * n,
 		measure: func(e *bench.Env) (float64, bool) {
 			gflops, passed := fourier.Measure(e, e.World, size)
 			return together(e, gflops), passed
@@ -79,8 +82,9 @@ func hplLoad(m bench.Machine, size int) workload {
 	o := lu.Options{N: size, NB: nb, PFact: 2, RFact: 1, NBMin: 4, NDiv: 2, Bcast: 1, Depth: 1, Swap: 2, SwapColumns: 64}
 	n, ranks, bytes := float64(size), float64(m.Ranks), o.Bytes(shape.P, shape.Q, m.RankThreads)
 	return workload{
-		name: "HPL", sizeKey: "N", size: size, intensity: float64(nb) / 8, model: "⅔n³ flops / (16n³ / 3NB) B, NB = " + shared.Int(nb).String(),
-		work: bench.Work{Flops: 0.9 * n * n * n / ranks, Fresh: bytes, Cycles: 20 * n * n / ranks, Shared: true}, trials: 2, bytes: bytes,
+		name: "HPL", sizeKey: "N", size: size, intensity: float64(nb) / 8,
+		model: "⅔n³ flops over 16n³/3NB bytes, for reading and writing the rest of the matrix for every NB = " + strconv.Itoa(nb) + " columns",
+		work:  bench.Work{Flops: 0.9 * n * n * n / ranks, Fresh: bytes, Cycles: 20 * n * n / ranks, Shared: true}, trials: 2, bytes: bytes,
 		measure: func(e *bench.Env) (float64, bool) {
 			return hpl.Measure(e, dist.NewGrid(e.World, shape, e.World.Rank(), false), o)
 		},
@@ -90,8 +94,9 @@ func hplLoad(m bench.Machine, size int) workload {
 func dgemmLoad(size int) workload {
 	n := float64(size)
 	return workload{
-		name: "DGEMM", sizeKey: "N", size: size, intensity: n / 16, model: "2n³ flops / 32n² B",
-		work: bench.Work{Flops: 2 * n * n * n, Fresh: 24 * n * n, Cycles: 25 * n * n, Shared: true}, trials: 2, bytes: 24 * n * n,
+		name: "DGEMM", sizeKey: "N", size: size, intensity: n / 16,
+		model: "2n³ flops over at least 32n² bytes, for reading three matrices and writing one",
+		work:  bench.Work{Flops: 2 * n * n * n, Fresh: 24 * n * n, Cycles: 25 * n * n, Shared: true}, trials: 2, bytes: 24 * n * n,
 		measure: func(e *bench.Env) (float64, bool) {
 			gflops, passed := dgemm.Measure(e, size)
 			return together(e, gflops), passed

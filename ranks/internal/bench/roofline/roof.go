@@ -3,6 +3,7 @@ package roofline
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
@@ -21,19 +22,20 @@ func roofSection(loads []workload) shared.Section {
 	f.Add("Roofline_Peak", "Measured peak", "GFlop/s", "All threads at once, on a product that stays in the level-1 cache.", bench.Higher, bench.Headline)
 	f.Add("Roofline_Bandwidth", "Memory bandwidth", "GB/s", "STREAM's Triad on all threads at once, with stores that bypass the caches.", bench.Higher, bench.Headline)
 	f.Add("Roofline_Ridge", "Ridge point", "flop/B", "The peak over the bandwidth. A kernel with fewer flops per byte waits for memory.")
+	var models []string
 	for _, w := range loads {
+		models = append(models, w.name+": "+w.model+".")
 		f.Add("Roofline_"+w.name+"_"+w.sizeKey, w.name+" size", "", "The n of its model.", bench.IsInt(w.size), bench.Detail)
 	}
 	return shared.Section{Name: "Roofline", Figures: f.List, Tables: []shared.Table{{
 		Key: kernelsTable, Title: "Kernels under the roof", Group: roofGroup.Title,
-		About: "Rates are measured, for all ranks together. Intensities are modelled, not counted: STREAM moves three vectors, FFT reads and " +
-			"writes its vector twice, HPL reads and writes what is left of its matrix for each block of NB columns, and DGEMM at best reads " +
-			"three matrices and writes one. STREAM gives the roof its slope, and so lies on it.",
+		About: "Rates are measured, for all ranks together. Intensities are modelled, not counted. " + strings.Join(models, " ") +
+			" STREAM gives the roof its slope, and so lies on it.",
 		Columns: []shared.Column{
 			{Key: "kernel", Label: "Kernel"}, {Key: "n", Label: "n"}, {Key: "intensity", Label: "Modelled intensity", Unit: "flop/B"},
 			{Key: "rate", Label: "Measured rate", Unit: "GFlop/s", Better: shared.Higher},
 			{Key: "roof", Label: "Roof", Unit: "GFlop/s"}, {Key: "share", Label: "Of the roof", Unit: "%", Better: shared.Higher},
-			{Key: "bound", Label: "Bound by"}, {Key: "model", Label: "Model"},
+			{Key: "bound", Label: "Bound by"}, {Key: "model", Label: "Model", Detail: true},
 		},
 		Charts: []shared.Chart{roofChart()},
 	}}}
