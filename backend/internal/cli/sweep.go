@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,7 @@ NAME is ranks, threads, transport, kernel, size, block, or any flag of the suite
 1..16 stands for 1,2,4,8,16. Put semicolons between values that hold commas.`
 
 // singleRunFlags have no meaning for several runs.
-var singleRunFlags = []string{"like", "baseline", "tolerance", "duration"}
+var singleRunFlags = []string{"like", "baseline", "tolerance", "duration", "junit"}
 
 // sweepCommand is a "run" of its own with three more flags, and so has all suites and their flags.
 func (a *app) sweepCommand() *cobra.Command {
@@ -58,7 +59,7 @@ func sweepOf(cmd *cobra.Command, suite string, format report.Format) (*shared.Sw
 		return nil, errors.New("name the suite to sweep, as in: flopdeck sweep hpl --over ranks=1,2,4")
 	case len(over) != 1 || !strings.Contains(over[0], "="):
 		return nil, errors.New("a sweep needs one --over NAME=VALUES, such as --over ranks=1,2,4")
-	case format.Name == "ipm-xml" || format.Name == hplDatFormat || format.Name == report.Perfetto:
+	case slices.Contains([]string{"junit", "ipm-xml", hplDatFormat, report.Perfetto}, format.Name):
 		return nil, fmt.Errorf("--format %s is for a single run; flopdeck show prints it for a point of the sweep", format.Name)
 	}
 	name, values, _ := strings.Cut(over[0], "=")
@@ -88,10 +89,9 @@ func (a *app) sweep(cmd *cobra.Command, session *launch.Session, flags runFlags,
 		if view.close(); w.Refused() {
 			return usage(errors.New(result.Error))
 		}
-		shown := withoutNames(result, flags.anonymous)
-		writeErr := format.Write(cmd.OutOrStdout(), shown)
+		writeErr := format.Write(cmd.OutOrStdout(), withoutNames(result, flags.anonymous))
 		view.printf("%s\n", link)
-		return errors.Join(sweepOutcome(w.Sweep, result), storeErr, writeErr, flags.acceptance.saveJUnit(shown))
+		return errors.Join(sweepOutcome(w.Sweep, result), storeErr, writeErr)
 	})
 }
 

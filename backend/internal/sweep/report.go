@@ -173,7 +173,7 @@ func (s *Sweep) Terms() string {
 	return strings.Join(append(sentences, s.scores[0].Label+": "+about), " ")
 }
 
-// notes warn of crowded points, and name those that failed.
+// notes warn of crowded points, and name those that failed or fell short.
 func (s *Sweep) notes() (notes []string) {
 	var crowded []string
 	var last *Point
@@ -185,6 +185,8 @@ func (s *Sweep) notes() (notes []string) {
 			notes = append(notes, fmt.Sprintf("%s has no score: %s", s.Name(p), p.Result.Error))
 		case p.Failed():
 			notes = append(notes, s.Name(p)+" has no score: it failed a check.")
+		case p.Result != nil && len(p.Result.Judgement.Shortfalls()) > 0:
+			notes = append(notes, fmt.Sprintf("Warning: %s fell short in %s.", s.Name(p), p.Result.Judgement.Shortfalls()[0]))
 		}
 		if p := &s.Points[i]; p.crowded() {
 			crowded, last = append(crowded, p.Value), p

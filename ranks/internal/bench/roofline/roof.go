@@ -15,6 +15,11 @@ var roofGroup = shared.Group{
 	About: "A kernel can go no faster than the cores compute, nor than memory feeds them. Which bound it meets first depends on its flops per byte.",
 }
 
+var aboveRoof = shared.Caveat{
+	Label: "above the roof",
+	About: "A kernel beat its bound. Either its data stayed in the caches, or other work slowed the measurement of the roof.",
+}
+
 const kernelsTable = "kernels"
 
 func roofSection(loads []workload) shared.Section {
@@ -51,6 +56,8 @@ type roof struct{ peak, bandwidth float64 }
 func (r roof) stands() bool   { return r.peak > 0 && r.bandwidth > 0 }
 func (r roof) ridge() float64 { return r.peak / r.bandwidth }
 
+func (r roof) height(w workload) float64 { return min(r.peak, w.intensity*r.bandwidth) }
+
 // guides returns the slope and the ceiling, which reach beyond the highest intensity.
 func (r roof) guides(highest float64) []shared.Guide {
 	ridge := [2]float64{r.ridge(), r.peak}
@@ -65,7 +72,7 @@ func (r roof) guides(highest float64) []shared.Guide {
 func (r roof) row(w workload, gflops float64) []shared.Value {
 	var height, share, bound shared.Value
 	if r.stands() {
-		most := min(r.peak, w.intensity*r.bandwidth)
+		most := r.height(w)
 		if height, share, bound = shared.Real(most), shared.Real(100*gflops/most), shared.Text("arithmetic"); most < r.peak {
 			bound = shared.Text("memory")
 		}
@@ -95,6 +102,9 @@ func roofStep(m bench.Machine, s sizes) bench.Step {
 				if e.SetReal("Roofline_Bandwidth", gflops/w.intensity); verdict == shared.Passed {
 					r.bandwidth = gflops / w.intensity
 				}
+			}
+			if r.stands() && gflops > 1.02*r.height(w) {
+				e.Caveat(aboveRoof)
 			}
 			table.Add(verdict, r.row(w, gflops)...)
 			done, highest = done+seconds(w), max(highest, w.intensity)
