@@ -68,6 +68,9 @@ func (s *Sweep) size(arrange Arranger) error {
 	if err != nil {
 		return s.blame(anchor, err)
 	}
+	if !byPreset {
+		s.Spec.Preset = ""
+	}
 	s.held = slices.Sorted(maps.Keys(chosen.Options))
 	for i := range s.Points {
 		p := &s.Points[i]

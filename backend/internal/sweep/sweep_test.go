@@ -129,7 +129,7 @@ func TestWhatCannotRunIsRefusedByName(t *testing.T) {
 }
 
 func finished(key string, value float64, verdict shared.Verdict) *shared.Result {
-	return &shared.Result{ID: "id", Status: shared.Finished, Verdict: verdict, Plan: shared.Plan{
+	return &shared.Result{ID: "id", Spec: shared.Spec{Transport: shared.TCP}, Status: shared.Finished, Verdict: verdict, Plan: shared.Plan{
 		Groups:   []shared.Group{{Title: "G"}},
 		Sections: []shared.Section{{Figures: []shared.Figure{{Key: key, Group: "G", Value: shared.Real(value), Better: shared.Higher, Verdict: verdict}}}},
 	}}
@@ -153,13 +153,13 @@ func TestFailedAndCrowdedPointsStayOutOfTheFit(t *testing.T) {
 	s.Points[6].Refusal = errors.New("no memory")
 	plan := s.Report()
 	points, scaling := plan.Sections[0].Table("points"), plan.Sections[0].Table("scaling")
-	for got, want := range map[string]string{
-		columnOf(points, "StarSTREAM_Triad"): "|10|9|8.5|2||", columnOf(scaling, "speedUp"): "|1|1.35|1.7|0.8||",
-		columnOf(scaling, "efficiency"): "|100|90|85|20||", columnOf(scaling, "fitted"): "|yes|yes|yes|no||",
-		plan.Value("Sweep_SerialFraction").Digits(4): "46.15", plan.Value("Sweep_Scaling").String(): "weak", string(s.Verdict()): "failed",
+	for _, c := range []struct{ got, want string }{
+		{columnOf(points, "StarSTREAM_Triad"), "|10|9|8.5|2||"}, {columnOf(scaling, "speedUp"), "|1|1.35|1.7|0.8||"},
+		{columnOf(scaling, "efficiency"), "|100|90|85|20||"}, {columnOf(scaling, "fitted"), "|yes|yes|yes|no||"},
+		{plan.Value("Sweep_SerialFraction").Digits(4), "46.15"}, {plan.Value("Sweep_Scaling").String(), "weak"}, {string(s.Verdict()), "failed"},
 	} {
-		if got != want {
-			t.Errorf("got %s, want %s", got, want)
+		if c.got != c.want {
+			t.Errorf("got %s, want %s", c.got, c.want)
 		}
 	}
 	notes := strings.Join(plan.Notes, "\n")
