@@ -173,6 +173,7 @@ func (d *deck) Render() app.UI {
 	return app.Main().Class("deck").Body(
 		app.Header().Class("run-title").Body(
 			app.H1().Text(slides[n].Title),
+			app.Span().Class("badge warn").Hidden(r.Spec.Link == "").Text("! "+shared.Emulated),
 			app.Span().ID("status").Role("status").Body(report.Status(r.Status, r.Verdict)),
 		),
 		notice("warn", trouble),
@@ -214,14 +215,15 @@ func (d *deck) footer(n, slides int) app.UI {
 
 func (d *deck) cover() app.UI {
 	var content app.UI
+	var label string
 	switch d.overlay {
 	case codeOverlay:
-		content = d.invitation()
+		content, label = d.invitation(), "QR code"
 	case helpOverlay:
-		content = keyHelp()
+		content, label = keyHelp(), "Keys"
 	default:
 		return app.Div().Hidden(true)
 	}
 	dismiss := func(app.Context) { d.overlay = noOverlay }
-	return app.Div().Class("cover").Body(app.Div().Class("card").Role("dialog").Aria("label", "Help").Body(content, deckButton("close", "Close", dismiss)))
+	return app.Div().Class("cover").Body(app.Div().Class("card").Role("dialog").Aria("label", label).Body(content, deckButton("close", "Close", dismiss)))
 }

@@ -67,6 +67,8 @@ func sectionList(r *shared.Result) app.UI {
 			tone, sign = "bad", "✕ "
 		case s.Name == r.Progress.Section:
 			tone, sign = "busy", "● "
+		case s.Verdict == shared.Unchecked:
+			tone, sign = "warn", "? "
 		case s.Done():
 			tone, sign = "good", "✓ "
 		}
@@ -90,7 +92,7 @@ func (d *deck) invitation() app.UI {
 
 var shortcuts = [][2]string{
 	{"→  Page Down", "next slide"}, {"←  Page Up", "previous slide"}, {"Home  End", "first and last slide"},
-	{"Space", "play or pause the replay"}, {".  ,", "step forward and back"}, {"+  −", "faster and slower"},
+	{"Space", "play or pause the replay"}, {"Full stop  Comma", "step forward and back"}, {"+  −", "faster and slower"},
 	{"F", "full screen"}, {"Q", "show the QR code"}, {"?", "show these keys"}, {"Esc", "close this"},
 }
 

@@ -11,10 +11,10 @@ import (
 
 const (
 	// side is the length of the longest dimension, in the picture's units.
-	side      = 400.0
-	labelSize = 26.0
+	side                 = 400.0
+	labelSize, labelRoom = 30.0, 280.0
 	// Blocks are drawn as they are up to mostBlocks a side, and single entries up to mostEntries.
-	mostBlocks, mostEntries = 160, 48
+	mostBlocks, mostEntries = 160, 32
 	// mostNumbered is how many blocks a side may have that carry their owners' numbers.
 	mostNumbered = 21
 )
@@ -32,17 +32,21 @@ func (f frame) outline(into []byte, row, col, rows, cols int) []byte {
 	return fmt.Appendf(into, "M%sh%sv%sh-%[2]sz", corner, width, number(y*float64(rows)))
 }
 
-// frames puts C where the rows of A meet the columns of B. A thin matrix is drawn thicker than it is.
-func frames(scene *replay.Scene, longest int) []frame {
+// frames puts A, B and C side by side. A thin matrix is drawn thicker than it is.
+func frames(scene *replay.Scene, longest int) (all []frame) {
 	length := func(n int) float64 { return side * max(float64(n)/float64(longest), 0.15) }
-	const gap, head = 24, 1.5 * labelSize
+	const gap, head = 36, 1.5 * labelSize
 	if len(scene.Matrices) == 1 {
 		return []frame{{scene.Matrices[0], point{0, head}, 2 * side, 2 * side}}
 	}
-	a, b, c := scene.Matrices[0], scene.Matrices[1], scene.Matrices[2]
+	a, c := scene.Matrices[0], scene.Matrices[2]
 	m, n, k := length(c.Rows), length(c.Cols), length(a.Cols)
-	left := max(k, side/2) // leaves room for the label of A
-	return []frame{{a, point{left - k, k + 2*head + gap/2}, k, m}, {b, point{left + gap, head}, n, k}, {c, point{left + gap, k + 2*head + gap/2}, n, m}}
+	var x float64
+	for i, size := range []point{{k, m}, {n, k}, {n, m}} {
+		all = append(all, frame{scene.Matrices[i], point{x, head + (max(m, k)-size.y)/2}, size.x, size.y})
+		x += max(size.x, labelRoom) + gap
+	}
+	return all
 }
 
 // matrices returns their picture in a step, and its key.
@@ -51,10 +55,10 @@ func matrices(scene *replay.Scene, step *replay.Step) (app.UI, string) {
 	for _, m := range scene.Matrices {
 		longest = max(longest, m.Rows, m.Cols)
 	}
-	tile, key := block, "Each block has the colour of the rank that holds it."
+	tile, key := block, "Each block has its holder's colour."
 	switch {
 	case block == 1 && longest <= mostEntries:
-		key = "Each entry has the colour of the rank that holds it."
+		key = "Each entry has its holder's colour."
 	case block == 1:
 		tile, key = (longest+mostEntries-1)/mostEntries, "Colours are ranks. They alternate with every entry, so the pattern is drawn enlarged."
 	case longest/block >= mostBlocks:
@@ -68,11 +72,8 @@ func matrices(scene *replay.Scene, step *replay.Step) (app.UI, string) {
 			owners.Shifts = step.Shifts[i]
 		}
 		label := point{f.Corner.x, f.Corner.y - labelSize/2}
-		if i == 0 {
-			label.x = 0
-		}
 		parts = append(parts, owners, highlights(f, i, step), text(label, labelSize, fmt.Sprintf("%s  %d × %d", f.Name, f.Rows, f.Cols)).Class("name"))
-		size = point{max(size.x, f.Corner.x+max(f.Width, side/2)), max(size.y, f.Corner.y+f.Height)}
+		size = point{max(size.x, f.Corner.x+max(f.Width, labelRoom)), max(size.y, f.Corner.y+f.Height)}
 	}
 	return picture("The matrices, coloured by owner", size.x, size.y, parts...), key
 }

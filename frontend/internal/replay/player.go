@@ -202,7 +202,7 @@ func (p *Player) Render() app.UI {
 	if p.playing {
 		root = root.Class("playing")
 	}
-	return root.Body(p.heading(), warning(p.result.TraceGaps(), scene), stage(scene, p.at.Step), caption(scene, p.at.Step), p.controls())
+	return root.Body(p.heading(), warning(p.result.TraceGaps(), scene), stage(scene, p.at.Step), caption(scene, p.at.Step, p.result.Spec.Link != ""), p.controls())
 }
 
 func (p *Player) heading() app.UI {

@@ -25,7 +25,7 @@ func disc(at point, class string, rank int, note string) app.UI {
 	return svg("g").Class("rank", class).Body(
 		svg("circle").Attr("cx", number(at.x)).Attr("cy", number(at.y)).Attr("r", radius),
 		text(middle, 32, strconv.Itoa(rank)).Class("on-owner"),
-		text(at.plus(point{0, 17}, 1), 15, note).Class("on-owner"),
+		text(at.plus(point{0, 16}, 1), 13.5, note).Class("on-owner"),
 	)
 }
 
@@ -70,7 +70,7 @@ func obstructed(from, to point, discs []point) bool {
 // grid draws the ranks of a matrix algorithm in a step.
 func grid(scene *replay.Scene, step *replay.Step) app.UI {
 	// The margins hold the arrows that bend, and keep a small grid from being drawn huge.
-	size := point{max(3, float64(scene.Q)+0.4) * pitch, max(2, float64(scene.P)+0.4) * pitch}
+	size := point{max(2, float64(scene.Q)+0.4) * pitch, max(2, float64(scene.P)+0.4) * pitch}
 	at, involved := make([]point, len(scene.Ranks)), map[int]bool{}
 	for _, t := range step.Transfers {
 		involved[t.From], involved[t.To] = true, true

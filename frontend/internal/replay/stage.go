@@ -18,11 +18,15 @@ func stage(scene *replay.Scene, step int) app.UI {
 	if scene.Kind == replay.Bcast {
 		return app.Div().Class("stage").Body(figure(broadcast(scene, step), "Each rank says how much it has received. Bold arrows are this round's messages."))
 	}
-	key := "The ranks, on their grid. Arrows are messages, and a time is that rank's work in this step."
+	key := "The grid of ranks, with their messages and times."
 	if len(scene.Ranks) > colours {
 		key += fmt.Sprintf(" Colours repeat after %d ranks.", colours)
 	}
-	return app.Div().Class("stage twofold").Body(figure(matrices(scene, &scene.Steps[step])), figure(grid(scene, &scene.Steps[step]), key))
+	class := "stage twofold"
+	if scene.Kind == replay.Gemm {
+		class += " product"
+	}
+	return app.Div().Class(class).Body(figure(matrices(scene, &scene.Steps[step])), figure(grid(scene, &scene.Steps[step]), key))
 }
 
 func figure(picture app.UI, key string) app.UI {
