@@ -35,7 +35,7 @@ func TestBrowserReplaysAndFollowsAPresenter(t *testing.T) {
 	student.waitForText(t, "#role", "Nobody is presenting")
 	lecturer.open(t, page+"/present#token="+s.token)
 	lecturer.waitForText(t, "#role", "You lead")
-	lecturer.waitForText(t, ".invitation", `(?s)own machine only.*--listen :8080`)
+	lecturer.waitForText(t, ".follow-link", `(?s)own machine only.*--listen :8080`)
 	student.waitForText(t, "#role", "Following")
 	lecturer.press("End")
 	lecturer.waitForText(t, ".count", "Step 0 of 6")

@@ -201,9 +201,9 @@ func (d *deck) footer(n, slides int) app.UI {
 		role, following = "On your own", "Follow"
 	}
 	return app.Footer().Class("actions").Body(
-		deckButton("previous", "‹", d.turn(-1)).Aria("label", "Previous slide").Disabled(n == 0),
+		deckButton("previous-slide", "‹", d.turn(-1)).Aria("label", "Previous slide").Disabled(n == 0),
 		app.Span().ID("place").Text(fmt.Sprintf("%d / %d", n+1, slides)),
-		deckButton("next", "›", d.turn(1)).Aria("label", "Next slide").Disabled(n == slides-1),
+		deckButton("next-slide", "›", d.turn(1)).Aria("label", "Next slide").Disabled(n == slides-1),
 		app.Span().ID("role").Role("status").Text(role),
 		deckButton("follow", following, d.toggleFollowing).Hidden(d.Leads || d.led.ID == ""),
 		deckButton("invite", "QR code", func(app.Context) { d.toggle(codeOverlay) }),

@@ -81,13 +81,13 @@ func sectionList(r *shared.Result) app.UI {
 func (d *deck) invitation() app.UI {
 	link := d.Server + "/runs/" + d.Result.ID + "/present"
 	if isLoopback(d.Server) {
-		return app.Div().Class("invitation").Body(app.P().Class("notice warn").Body(
+		return app.Div().Class("follow-link").Body(app.P().Class("notice warn").Body(
 			app.Strong().Text("Phones cannot follow yet. "),
 			app.Span().Text("The server's address, "+d.Server+", works on its own machine only. Start it again as below, "+
 				"and a QR code appears here. If the class reaches it under another address, give that as --url."),
 		), app.Code().Text("flopdeck serve --listen :8080"))
 	}
-	return app.Div().Class("invitation").Body(&qr.Code{Link: link}, app.Strong().Text("Follow on your phone"), app.Code().Text(link))
+	return app.Div().Class("follow-link").Body(&qr.Code{Link: link}, app.Strong().Text("Follow on your phone"), app.Code().Text(link))
 }
 
 var shortcuts = [][2]string{
