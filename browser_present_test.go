@@ -28,6 +28,7 @@ func TestBrowserReplaysAndFollowsAPresenter(t *testing.T) {
 	student.eval(`(e => { e.value = 2; e.dispatchEvent(new Event("input")); return "" })(document.querySelector("[name=step]"))`)
 	student.waitForText(t, ".count", "Step 2 of 6")
 	student.fill(t, "speed", "4")
+	student.eval(`String(document.activeElement.blur())`) // or the space would be the button's
 	student.press(" ")
 	student.waitForText(t, ".transport", `(?s)Play.*Step 6 of 6`)
 

@@ -28,7 +28,7 @@ func taken(event app.Value) bool {
 	if event.Get("ctrlKey").Bool() || event.Get("metaKey").Bool() || event.Get("altKey").Bool() || event.Get("defaultPrevented").Bool() {
 		return true
 	}
-	controls := "select, textarea, input:not([type=range])"
+	controls := "textarea, input:not([type=range])" // a select is left its up and down arrows, which nothing here uses
 	if event.Get("key").String() == " " {
 		controls += ", button, summary"
 	}
