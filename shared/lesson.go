@@ -99,6 +99,6 @@ type Block struct {
 	HTML  string `json:"html,omitempty"`
 	View  string `json:"view,omitempty"`
 	Table *Table `json:"table,omitempty"`
-	// Run is an ID.
-	Run string `json:"run,omitempty"`
+	// Run holds no more than leads to its trace.
+	Run *Result `json:"run,omitempty"`
 }

@@ -174,7 +174,7 @@ func checkColumn(t *shared.Table, key string) error {
 
 const profileKey = "profile"
 
-// profileTable sums up each rank's profile of the whole run.
+// profileTable sums up each rank's profile of the sections, without the start-up and the rests between them.
 func profileTable(r *shared.Result) *shared.Table {
 	t := &shared.Table{
 		Key: profileKey, Title: "Profile",
@@ -187,7 +187,10 @@ func profileTable(r *shared.Result) *shared.Table {
 		Charts: []shared.Chart{{Kind: shared.StackedBars, X: "rank", Y: []string{"outside", "mpi"}}},
 	}
 	for i := range r.Profiles {
-		u := r.Profiles[i].Usage("")
+		var u shared.Usage
+		for j := range r.Sections {
+			u = u.Plus(r.Profiles[i].Usage(r.Sections[j].Name))
+		}
 		t.Cases = append(t.Cases, shared.Case{Values: []shared.Value{
 			shared.Int(r.Profiles[i].Rank), shared.Real(u.Wall), shared.Real(u.Wall - u.MPI), shared.Real(u.MPI),
 		}})

@@ -155,7 +155,7 @@ func (s *scope) explain() (blocks []shared.Block, err error) {
 	return blocks, nil
 }
 
-// quote marks a number, so that a reader can tell what came from the runs.
+// quote marks a number, so that a reader can tell what was worked out for these runs.
 func quote(v any) string {
 	if x, is := v.(float64); is {
 		return `<span class="measured">` + formatNumber(x) + "</span>"

@@ -17,7 +17,7 @@ func viewOf(e *expression) (view string, arguments []ast.Expr) {
 			return view, call.Args
 		}
 	}
-	return "", nil
+	return nil, nil
 }
 
 func (s *scope) view(e *expression) (block shared.Block, err error) {
@@ -36,19 +36,19 @@ func (s *scope) view(e *expression) (block shared.Block, err error) {
 	return block, nil
 }
 
-func (s *scope) traced(view string, arguments []ast.Expr) (id string, err error) {
+func (s *scope) traced(view string, arguments []ast.Expr) (*shared.Result, error) {
 	if len(arguments) != 1 {
-		return "", fmt.Errorf("%s takes the name of one run", view)
+		return nil, fmt.Errorf("%s takes the name of one run", view)
 	}
 	name := nameOf(arguments[0])
 	r, err := s.result(name)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if !r.Spec.Trace {
-		return "", fmt.Errorf("%s needs trace: true for a %s", name, view)
+		return nil, fmt.Errorf("%s needs trace: true for a %s", name, view)
 	}
-	return r.ID, nil
+	return &shared.Result{ID: r.ID, Spec: r.Spec, Status: r.Status, Trace: r.Trace}, nil
 }
 
 func (s *scope) tabled(arguments []ast.Expr) (*shared.Table, error) {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/flopdeck/flopdeck/frontend/internal/chart"
 	"github.com/flopdeck/flopdeck/frontend/internal/report"
+	"github.com/flopdeck/flopdeck/frontend/internal/timeline"
+	"github.com/flopdeck/flopdeck/frontend/internal/view"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -96,6 +98,8 @@ func block(b shared.Block) app.UI {
 		}))
 	case shared.TableView:
 		return app.Figure().Body(app.FigCaption().Text(b.Table.Title), report.Rows(b.Table))
+	case shared.TimelineView:
+		return app.Figure().Class("traced").Body(timeline.Card(b.Run, view.Options{}))
 	default:
 		return Prose(b.HTML)
 	}

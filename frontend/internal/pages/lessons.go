@@ -38,7 +38,7 @@ func (p *lessonsPage) Render() app.UI {
 	return layout(app.Div().Class("lesson stack").Body(
 		app.Div().Body(
 			app.H1().Text("Lessons"),
-			app.P().Class("run-facts").Text("Each asks for a guess, settles it with a real run on this machine, and explains what was measured."),
+			app.P().Class("run-facts").Text("Make a guess, and let a real run on this machine settle it."),
 		),
 		notice("bad", errorText(p.err)),
 		app.Div().ID("faults").Class("stack").Body(app.Range(list.Faults).Slice(func(i int) app.UI { return notice("warn", "Not loaded: "+list.Faults[i]) })),
