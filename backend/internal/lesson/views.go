@@ -17,7 +17,7 @@ func viewOf(e *expression) (view string, arguments []ast.Expr) {
 			return view, call.Args
 		}
 	}
-	return nil, nil
+	return "", nil
 }
 
 func (s *scope) view(e *expression) (block shared.Block, err error) {
