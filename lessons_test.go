@@ -68,7 +68,7 @@ func (s *server) playBuiltIn(name string) *shared.Answer {
 			s.t.Errorf("%s: the table %s is empty", name, block.Table.Key)
 		}
 	}
-	if _, page := s.call("GET "+link, ""); !strings.Contains(page, "class='measured'") || !strings.Contains(page, `class="bars`) && !strings.Contains(page, `class="line`) {
+	if _, page := s.call("GET "+link, ""); !strings.Contains(page, "class='measured'") || !strings.Contains(page, "<path ") {
 		s.t.Errorf("%s: the page lacks its figures or its charts:\n%s", name, page)
 	}
 	return lesson.Answer

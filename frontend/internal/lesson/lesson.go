@@ -7,6 +7,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"github.com/flopdeck/flopdeck/frontend/internal/chart"
+	"github.com/flopdeck/flopdeck/frontend/internal/replay"
 	"github.com/flopdeck/flopdeck/frontend/internal/report"
 	"github.com/flopdeck/flopdeck/frontend/internal/timeline"
 	"github.com/flopdeck/flopdeck/frontend/internal/view"
@@ -100,6 +101,8 @@ func block(b shared.Block) app.UI {
 		return app.Figure().Body(app.FigCaption().Text(b.Table.Title), report.Rows(b.Table))
 	case shared.TimelineView:
 		return app.Figure().Class("traced").Body(timeline.Card(b.Run, view.Options{}))
+	case shared.ReplayView:
+		return app.Figure().Class("traced").Body(&replay.Player{Run: b.Run.ID})
 	default:
 		return Prose(b.HTML)
 	}
