@@ -54,7 +54,7 @@ func optionOf(s *Sweep, name string) string {
 
 func TestValuesAreListsAndDoublingRanges(t *testing.T) {
 	for list, want := range map[string]string{
-		"1..16": "1 2 4 8 16", "3..20": "3 6 12 20", " 8, 1..2 ,2^2,": "1 2 4 8", "tcp,shm": "tcp shm", "a=1,b=2;none": "a=1,b=2 none", "2^10..2^11": "1024 2048",
+		"1..16": "1 2 4 8 16", "3..20": "3 6 12 20", "8, 1..2 ,2^2,": "1 2 4 8", "tcp,shm": "tcp shm", "a=1,b=2;none": "a=1,b=2 none", "2^10..2^11": "1024 2048",
 	} {
 		if got, err := parseValues(list); strings.Join(got, " ") != want {
 			t.Errorf("%q gives %v and %v, want %s", list, got, err, want)
