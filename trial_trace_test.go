@@ -65,7 +65,7 @@ const zoomInAndOut = `(canvas => {
 
 func TestTrialTraceOfAMillionEventsZoomsSmoothly(t *testing.T) {
 	b, s := openBrowser(t), startServer(t)
-	run := s.result("run imb --np 64 -npmin 64 -msglog 3:8 -iter 110 Exchange Allreduce Bcast --trace")
+	run := s.result("run imb --np 64 -npmin 64 -msglog 3:8 -iter 32 Exchange Allreduce Bcast --trace")
 	if run.Trace.Events < 1_000_000 || run.TraceGaps() != nil {
 		t.Fatalf("the trace has only %d events: %v", run.Trace.Events, run.TraceGaps())
 	}

@@ -78,7 +78,7 @@ func (in *input) share(x float64) float64 { return (x - gutter) / in.width() }
 // wheel lets the page scroll past until the timeline has the focus. A pinch on a touchpad comes with Ctrl.
 func (in *input) wheel(e app.Value) {
 	pinch := e.Get("ctrlKey").Bool()
-	if !pinch && !in.element.Call("matches", ":focus").Bool() {
+	if !pinch && !in.element.Equal(app.Window().Get("document").Get("activeElement")) {
 		return
 	}
 	e.Call("preventDefault")

@@ -70,7 +70,10 @@ func callTime(calls []trace.Call, sums []time.Duration, from int, at float64) (b
 	if begun == 0 {
 		return 0, 0
 	}
-	return begun, float64(sums[begun]) - max(0, float64(calls[begun-1].End)-at)
+	if left := float64(calls[begun-1].End) - at; left > 0 {
+		return begun, float64(sums[begun]) - left
+	}
+	return begun, float64(sums[begun])
 }
 
 // rowShape divides the height of a row. Its phase fills it but for a gap, and its calls stand on the floor.
