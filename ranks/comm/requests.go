@@ -1,6 +1,10 @@
 package comm
 
-import inner "github.com/flopdeck/flopdeck/ranks/internal/comm"
+import (
+	"slices"
+
+	inner "github.com/flopdeck/flopdeck/ranks/internal/comm"
+)
 
 // Request is a send or a receive under way. Its buffer must be left alone until a wait or a test has completed it.
 // A nil Request counts as complete.
@@ -99,7 +103,8 @@ func withPending(name string, requests []*Request, body func(*Comm, []inner.Requ
 		return
 	}
 	c.call(name, func() {
-		pending := append(c.process.scratch[:0], make([]inner.Request, len(requests))...)
+		pending := slices.Grow(c.process.scratch[:0], len(requests))[:len(requests)]
+		clear(pending)
 		for i, r := range requests {
 			if r.active() { // moved and not copied, so that a request that is listed twice completes once
 				pending[i], r.pending = r.pending, inner.Request{}
