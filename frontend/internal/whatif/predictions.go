@@ -38,7 +38,7 @@ func (p point) sized(s settings) float64 { return math.Ceil(p.Size * s[size]) }
 // table sets each prediction beside what was measured.
 func (c *card) table(s settings) app.UI {
 	var head, rows []app.UI
-	for i, label := range []string{"Work", "Predicted", "Measured in this run", "Speed-up over this run", "Latency", "Bandwidth", "Compute", "Imagined size"} {
+	for i, label := range []string{"Work", "Predicted", "Measured", "Speed-up", "Latency", "Bandwidth", "Compute", "Imagined size"} {
 		cell := app.Th().Scope("col").Text(label)
 		if i == 0 {
 			cell = cell.Class("text")
@@ -67,7 +67,7 @@ func (c *card) table(s settings) app.UI {
 		rows = append(rows, app.Tr().Body(append(cells, app.Td().Text(problem))...))
 	}
 	return app.Div().Body(
-		app.P().Class("about").Text("Figures in italics are predictions. The bars split the predicted time by its cause."),
+		app.P().Class("about").Text("Figures in italics are predictions, and the speed-up is over what this run measured. The bars split the predicted time by its cause."),
 		app.Div().Class("scroll").TabIndex(0).Body(app.Table().Class("cases").Body(app.THead().Body(app.Tr().Body(head...)), app.TBody().Body(rows...))),
 	)
 }
