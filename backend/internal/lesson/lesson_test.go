@@ -131,12 +131,12 @@ func TestOtherRunsAreRefused(t *testing.T) {
 func TestPlaceholdersAndFormulas(t *testing.T) {
 	plain := strings.NewReplacer(`<span class="measured">`, "", "</span>", "", "<p>", "", "</p>\n", "", `<span class="formula">`, "", "<i>", "", "</i>", "")
 	for source, want := range map[string]string{
-		"{{1+2*3*4}} {{-half}} {{2/3}} {{-123456.7}} {{999.99}} {{0}}":                 "25 -1 0.667 -123,457 1,000 0",
-		"{{loop.Imbalance.pairs[rank >= 1 && rows == 10]}} {{mean(loop.ranks.pairs)}}": "30 20",
-		"{{first(loop.ranks.pairs)}} {{last(loop.ranks.pairs)}} {{min(4,\nhalf)}}":     "10 30 1",
-		`{{choose(half > 1 || half != 1, 1/(half-1), "<b>")}} {{bytes(1536)}} {{answer}}`:     "&lt;b&gt; 1.5 KiB 2",
-		"{{loop.Imbalance_Deal}} {{round(sqrt(8))}} {{log2(abs(-8))}}":                 "blocks 3 3",
-		"`{{code}} $x$` costs $5 or $10, \\$a\\$ {x}":                                  "<code>{{code}} $x$</code> costs $5 or $10, $a$ {x}",
+		"{{1+2*3*4}} {{-half}} {{2/3}} {{-123456.7}} {{999.99}} {{0}}":                    "25 -1 0.667 -123,457 1,000 0",
+		"{{loop.Imbalance.pairs[rank >= 1 && rows == 10]}} {{mean(loop.ranks.pairs)}}":    "30 20",
+		"{{first(loop.ranks.pairs)}} {{last(loop.ranks.pairs)}} {{min(4,\nhalf)}}":        "10 30 1",
+		`{{choose(half > 1 || half != 1, 1/(half-1), "<b>")}} {{bytes(1536)}} {{answer}}`: "&lt;b&gt; 1.5 KiB 2",
+		"{{loop.Imbalance_Deal}} {{round(sqrt(8))}} {{log2(abs(-8))}}":                    "blocks 3 3",
+		"`{{code}} $x$` costs $5 or $10, \\$a\\$ {x}":                                     "<code>{{code}} $x$</code> costs $5 or $10, $a$ {x}",
 		`$-x_1^{2n} < \alpha$`: `−x<sub>1</sub><sup>2n</sup><span class="operator">&lt;α`,
 		"<script>alert(1)</script> [a](JaVaScript:alert(1)) [b](&#106;avascript:alert)": `&lt;script&gt;alert(1)&lt;/script&gt; <a href="">a</a> <a href="">b</a>`,
 	} {
