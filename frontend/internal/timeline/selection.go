@@ -44,9 +44,10 @@ func (s selection) neighbour(t *trace.Trace, step int) selection {
 	r := &t.Ranks[s.rank]
 	i := begunBy(r, s.at)
 	if s.call != nil {
-		for i--; &r.Calls[i] != s.call; i-- {
+		for &r.Calls[i-1] != s.call { // calls that take no time may begin together
+			i--
 		}
-		i += step
+		i += step - 1
 	} else if step < 0 {
 		i--
 	}
