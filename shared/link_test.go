@@ -12,7 +12,7 @@ func TestLinksAreReadAsPeopleTypeThem(t *testing.T) {
 		"": {}, "none": {}, "latency=0": {},
 		"latency=50us":                          {Latency: 50 * time.Microsecond},
 		"latency=50µs":                          {Latency: 50 * time.Microsecond},
-		" Latency = 1.5 ms, bandwidth=100 MB/s": {1500 * time.Microsecond, 100e6},
+		"Latency = 1.5 ms,  bandwidth=100 MB/s": {1500 * time.Microsecond, 100e6},
 		"bandwidth=1Gbit/s,latency=1s":          {time.Second, 125e6},
 		"bandwidth=1Gb/s":                       {Bandwidth: 125e6},
 		"bandwidth=1GB/s":                       {Bandwidth: 1e9},

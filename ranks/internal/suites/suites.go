@@ -13,9 +13,9 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/gemm"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpcc"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/imb"
-	"github.com/flopdeck/flopdeck/ranks/internal/bench/predict"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/imbalance"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/ladder"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/predict"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/roofline"
 	"github.com/flopdeck/flopdeck/shared"
 )
