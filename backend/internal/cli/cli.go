@@ -57,6 +57,9 @@ func Main(source fs.FS) int {
 		signal.Ignore(os.Interrupt) // Ctrl-C is for the owner, which then ends its ranks
 		return conclude(ranks.Main(), true)
 	}
+	if len(os.Args) == 2 && os.Args[1] == launch.AwakeCommand {
+		return conclude(launch.StayAwake(), true)
+	}
 	if len(os.Args) == 2 && os.Args[1] == ssh.KeepCommand {
 		return conclude(ssh.Keep(), true)
 	}

@@ -10,8 +10,11 @@ import (
 	"sync"
 )
 
-// RankCommand is the hidden command that makes flopdeck a rank.
-const RankCommand = "rank"
+// The hidden commands that make flopdeck a rank, and have it call [StayAwake].
+const (
+	RankCommand  = "rank"
+	AwakeCommand = "awake"
+)
 
 // keepRanks starts ranks, tells the owner of their ends, and kills them when ctx ends: finished
 // ranks too, since they hold nothing that the system does not free.

@@ -13,6 +13,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/flopdeck/flopdeck/ranks"
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 const (
@@ -59,6 +60,9 @@ func (r *rank) errorf(format string, args ...any) error {
 // It returns nil if all finished, and the context's error if that ended first.
 func (s *Session) Run(ctx context.Context, job ranks.Job, observe func(ranks.Report)) error {
 	s.observe, s.quiet, s.ranks = observe, 0, make([]rank, job.Spec.Ranks)
+	if s.Route.Name == LocalRoute && job.Spec.EmulatedLink() != (shared.Link{}) && len(job.Layout.Crowded) > 0 {
+		defer keepAwake()()
+	}
 	s.owner.Serve(job)
 	for i := range s.seats {
 		t := &s.seats[i]
