@@ -18,7 +18,7 @@ func quantile(values []float64, share float64) float64 {
 
 // Runs with and without a trace take turns, so that a machine's moods fall on both.
 func TestTrialTraceCostOnHPL(t *testing.T) {
-	const pairs = 15
+	const pairs = 45 // single runs differ by a tenth
 	u := newUser(t)
 	// With two grid rows, the ranks exchange a pivot for every column.
 	for _, grid := range []string{"1x2", "2x1"} {
