@@ -60,7 +60,7 @@ tasks:
 
   trial:check:
     desc: As root on a quiet machine, have check find a slow host and a slow link among eight hosts, and nothing in HEALTHY runs (default 10)
-    cmd: go test -tags trial -count 1 -timeout 30m -v -run '^TestTrialCheck' . -healthy {{.HEALTHY | default "10"}}
+    cmd: go test -tags trial -count 1 -timeout 30m -v -run '^TestTrialCheck' ./backend/e2e -healthy {{.HEALTHY | default "10"}}
 
   trial:room:
     desc: Run rooms of 30, 61 and 64 ranks without browsers, at the real sizes and limits
@@ -68,23 +68,23 @@ tasks:
 
   trial:faults:
     desc: As root on a quiet machine, hold the ends of runs with killed and frozen ranks and cut links to their promised times
-    cmd: go test -tags trial -count 1 -v -parallel 1 -run '^TestClusterFaults' .
+    cmd: go test -tags trial -count 1 -v -parallel 1 -run '^TestClusterFaults' ./backend/e2e
 
   trial:predict:
     desc: On a quiet machine, hold the predictions of broadcast and SUMMA to 25% on 2, 4 and 8 ranks under an emulated link
-    cmd: go test -tags trial -count 1 -v -run '^TestTrialPredict$' .
+    cmd: go test -tags trial -count 1 -v -run '^TestTrialPredict$' ./backend/e2e
 
   trial:lessons:
     desc: On a quiet machine, run every built-in lesson to its answer within 30 s
-    cmd: go test -tags trial -count 1 -v -run '^TestTrialLessons' .
+    cmd: go test -tags trial -count 1 -v -run '^TestTrialLessons' ./backend/e2e
 
   trial:scale:
     desc: As root on a quiet machine, measure start-up, memory and control traffic from 8 to 128 ranks, and run HPCC on 128
-    cmd: go test -tags trial -count 1 -v -run '^TestTrial(Scale|128)' .
+    cmd: go test -tags trial -count 1 -v -run '^TestTrial(Scale|128)' ./backend/e2e
 
   trial:trace:
     desc: On a quiet machine, measure what a trace costs HPL, and the frames of a timeline of 64 ranks and a million events in Chromium
-    cmd: go test -tags trial -count 1 -v -run '^TestTrialTrace' .
+    cmd: go test -tags trial -count 1 -v -run '^TestTrialTrace' ./backend/e2e
 
   fuzz:
     desc: Run each fuzz target for TIME (default 30s)

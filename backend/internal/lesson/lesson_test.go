@@ -19,7 +19,7 @@ import (
 )
 
 func sample(tb testing.TB, replacements ...string) string {
-	content, err := os.ReadFile("../../../testdata/lessons/waiting.md")
+	content, err := os.ReadFile("../../e2e/testdata/lessons/waiting.md")
 	if err != nil {
 		tb.Fatal(err)
 	}
