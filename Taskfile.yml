@@ -86,6 +86,10 @@ tasks:
     desc: On a quiet machine, measure what a trace costs HPL, and the frames of a timeline of 64 ranks and a million events in Chromium
     cmd: go test -tags trial -count 1 -v -run '^TestTrialTrace' ./backend/e2e
 
+  soak:
+    desc: Send RUNS (default 200) mixed runs through one server amid cancels, killed ranks, viewers and kill -9, and look for losses and leaks
+    cmd: go test -tags trial -count 1 -timeout 60m -v -run '^TestSoak' ./backend/e2e -runs {{.RUNS | default "200"}}
+
   fuzz:
     desc: Run each fuzz target for TIME (default 30s)
     cmd: |
