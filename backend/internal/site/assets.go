@@ -40,6 +40,12 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 		serveNotFound(w, r)
 		return
 	}
+	serveFile(w, r, name, content)
+}
+
+func serveStyles(w http.ResponseWriter, r *http.Request) { serveFile(w, r, "styles.css", web.Styles()) }
+
+func serveFile(w http.ResponseWriter, r *http.Request, name string, content []byte) {
 	serveVersioned(w, r, name, fmt.Sprintf("%x", sha256.Sum256(content)), content)
 }
 

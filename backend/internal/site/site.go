@@ -35,6 +35,7 @@ func New(app *wasm.App, result func(id string) (*shared.Result, error), url stri
 	mux.Handle("GET /app-worker.js", scripts)
 	mux.Handle("GET /wasm_exec.js", scripts)
 	mux.HandleFunc("GET /web/app.wasm", func(w http.ResponseWriter, r *http.Request) { serveWasm(w, r, app) })
+	mux.HandleFunc("GET /web/styles.css", serveStyles)
 	mux.HandleFunc("GET /web/{name}", serveAsset)
 	mux.HandleFunc("GET /robots.txt", serveRobots)
 	mux.HandleFunc("GET /{$}", s.serveHome)

@@ -76,7 +76,7 @@ func checkText(t *testing.T, text string, wanted, unwanted []string) {
 func TestStatuses(t *testing.T) {
 	site := pending()
 	for want, paths := range map[int][]string{
-		http.StatusOK:       {"/", "/runs/" + runID, "/app.js", "/wasm_exec.js", "/web/base.css", "/web/icon.svg", "/robots.txt"},
+		http.StatusOK:       {"/", "/runs/" + runID, "/app.js", "/wasm_exec.js", "/web/base.css", "/web/styles.css", "/web/icon.svg", "/robots.txt"},
 		http.StatusNotFound: {"/runs/" + strings.Repeat("a", 26), "/runs/short", "/runs/", "/sitemap.xml", "/ads.txt", "/web/", "/web/web.go"},
 	} {
 		for _, path := range paths {
