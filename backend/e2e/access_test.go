@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"bufio"
 	"encoding/json"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -15,37 +13,6 @@ import (
 
 	"github.com/flopdeck/flopdeck/shared"
 )
-
-// serveWith starts a server with some flags, and without the toolchain that would compile its wasm.
-// Its url is the loopback one, whatever its link says.
-// Its store has one run, which is made first because ranks rest while a server is up.
-func serveWith(t *testing.T, flags ...string) (*server, *shared.Result) {
-	t.Helper()
-	s := &server{user: newUser(t)}
-	run := s.result("run dgemm --n 40")
-	cmd := s.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
-	cmd.Env = append(cmd.Env, "PATH=")
-	stderr, err := cmd.StderrPipe()
-	if err != nil || cmd.Start() != nil {
-		t.Fatal("the server cannot be started:", err)
-	}
-	t.Cleanup(func() {
-		_ = cmd.Process.Signal(os.Interrupt)
-		_ = cmd.Wait()
-	})
-	for lines := bufio.NewScanner(stderr); lines.Scan(); {
-		if port := regexp.MustCompile(`^(?:Listening on|Open) \S+:(\d+)`).FindStringSubmatch(lines.Text()); port != nil && s.url == "" {
-			s.url = "http://127.0.0.1:" + port[1]
-		}
-		if found := regexp.MustCompile(`\S+/#token=(\w+)`).FindStringSubmatch(lines.Text()); found != nil {
-			s.link, s.token = found[0], found[1]
-			go func() { _, _ = io.Copy(io.Discard, stderr) }()
-			return s, &run
-		}
-	}
-	t.Fatal("the server printed no link")
-	return nil, nil
-}
 
 // issue returns the link of a new token, and the token in it.
 func (u user) issue(scope, name string) (link, token string) {
@@ -181,6 +148,7 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 }
 
 func TestARunIsPushedFromOneServerToAnother(t *testing.T) {
+	t.Parallel()
 	home, run := serveWith(t)
 	class, private := serveWith(t)
 	home.do("label --title Mine --tag lab", run.ID)
@@ -206,7 +174,7 @@ func TestARunIsPushedFromOneServerToAnother(t *testing.T) {
 	if again := push("--to", class.url, "--token-file", file); again.ID != copied.ID {
 		t.Errorf("the same push gives %s and %s", copied.ID, again.ID)
 	}
-	t.Setenv("FLOPDECK_TOKEN", token)
+	home.env = []string{"FLOPDECK_TOKEN=" + token}
 	nameless := push("--to", class.url, "--anonymous", "--title", "Team 4")
 	if nameless.System.Host == run.System.Host || nameless.Ranks[0].Host == run.System.Host || nameless.Label.Title != "Team 4" {
 		t.Errorf("the anonymous copy is %+v", nameless)

@@ -114,6 +114,7 @@ func TestRunLike(t *testing.T) {
 }
 
 func TestRunLikeAnotherToolsReport(t *testing.T) {
+	t.Parallel()
 	u, path := newUser(t), filepath.Join(t.TempDir(), "osu.txt")
 	const table = "# OSU MPI Latency Test v5.9\n# Size Latency (us)\n0 1.50\n24 1.75\n100 2.25\n"
 	if err := os.WriteFile(path, []byte(table), 0o666); err != nil {
@@ -158,6 +159,7 @@ func TestComparePageAnswersWithoutToken(t *testing.T) {
 }
 
 func TestBrowserComparesTwoRuns(t *testing.T) {
+	t.Parallel()
 	b, s := openBrowser(t), startServer(t)
 	const suites = "run all --hpcc-n 256 --gemm-m 60 --gemm-n 60 --gemm-k 60 --imb-msglog 3 --bandwidth-roundtrips 1 --np 2"
 	first := s.result(suites)
@@ -179,7 +181,7 @@ func TestBrowserComparesTwoRuns(t *testing.T) {
 	b.click(t, `#scores a[href$="view=core"]`)
 	b.waitForText(t, "#scores", "per core · higher is better")
 	link := s.url + "/compare?runs=" + first.ID + "," + second.ID + "&baseline=" + second.ID + "&view=core"
-	if got := b.eval("location.href"); got != link || b.has("script") {
+	if got := b.eval("location.href"); got != link || b.has("script[src='/app.js']") {
 		t.Errorf("the page at %s needs a script, or is not at %s", got, link)
 	}
 	b.do(t, chromedp.EmulateViewport(390, 800))

@@ -88,6 +88,7 @@ func (r *longRun) expectEnd(exit int, status shared.Status) {
 }
 
 func TestADeadRankIsNamed(t *testing.T) {
+	t.Parallel()
 	for _, transport := range transports {
 		r := startLongRun(newUser(t), transport)
 		victim := r.Ranks[1]
@@ -102,6 +103,7 @@ func TestADeadRankIsNamed(t *testing.T) {
 }
 
 func TestCtrlCKeepsTheFinishedSections(t *testing.T) {
+	t.Parallel()
 	r := startLongRun(newUser(t), "auto")
 	if err := syscall.Kill(-r.cmd.Process.Pid, syscall.SIGINT); err != nil { // a terminal signals the whole group
 		t.Fatal(err)
@@ -113,6 +115,7 @@ func TestCtrlCKeepsTheFinishedSections(t *testing.T) {
 }
 
 func TestAKilledOwnerFreesTheQueue(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	first := startLongRun(u, "auto")
 	second := u.command("run", "dgemm", "--n", "50")
@@ -134,6 +137,7 @@ func TestAKilledOwnerFreesTheQueue(t *testing.T) {
 }
 
 func TestRanksHoldLittleBesideTheirData(t *testing.T) {
+	t.Parallel()
 	for line, shareMB := range map[string]float64{
 		"hpl --n 6000 --grid 2x1":                     8 * 6000 * 6000 / 2 / 1e6,
 		"hpl --n 6000":                                8 * 6000 * 6000 / 2 / 1e6,

@@ -55,6 +55,7 @@ func TestIMBLayouts(t *testing.T) {
 }
 
 func TestIMBExchangeHasEverySize(t *testing.T) {
+	t.Parallel()
 	rows := imbRows(newUser(t).do("run imb --np 6 -npmin 6 -iter 20 Exchange"))
 	if len(rows) != 24 || rows[23][0] != 4<<20 || rows[23][1] != 10 {
 		t.Fatalf("got the rows %v", rows)

@@ -26,6 +26,7 @@ func importedFrom(u user, text string) (string, *shared.Result) {
 }
 
 func TestRealHPCCAndGemmRunsImportBack(t *testing.T) {
+	t.Parallel()
 	for _, line := range []string{
 		"hpcc --np 2 --n 300 --repeat 2 --profile", "hpcc --np 1 --n 300 --threads 2", "hpl --np 2 --n 400 --tune --tune-time 1s",
 		"stream --np 2 --n 50000", "beff --np 2 --n 4096", "gemm --np 2 --m 301 --n 203 --k 150 --repeat 3", "gemm --np 2 --m 100 --n 100 --k 400 --inst=false",

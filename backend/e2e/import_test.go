@@ -116,6 +116,7 @@ func TestImportingOverHTTP(t *testing.T) {
 }
 
 func TestBrowserImports(t *testing.T) {
+	t.Parallel()
 	s, b := startServer(t), openBrowser(t)
 	b.open(t, s.link)
 	b.fill(t, "report", "Roses are <b>red</b>")

@@ -136,6 +136,7 @@ func TestACancelledRunEndsItsLessonWithoutAnAnswer(t *testing.T) {
 }
 
 func TestBrowserPlaysALesson(t *testing.T) {
+	t.Parallel()
 	folder, sample := lessonFolder(t)
 	const hostile = `<img src=x onerror="alert(1)"> [click](javascript:alert(1) "a\\' onclick='alert(1)")`
 	saveLesson(t, folder, "Woche 1 – ü", strings.Replace(sample, "Row $i$", hostile+" Row $i$", 1))

@@ -121,6 +121,7 @@ func (b *browser) waitForTitles(t *testing.T, want ...string) {
 }
 
 func TestBrowserList(t *testing.T) {
+	t.Parallel()
 	b, s := openBrowser(t), startListed(t)
 	for _, step := range []func(*testing.T, *browser, listed){searchTheList, followTheHistory, visitTheBoard} {
 		step(t, b, s)

@@ -2,15 +2,12 @@
 package e2e
 
 import (
-	"bufio"
 	"flag"
 	"fmt"
-	"io"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -120,36 +117,4 @@ func (u user) do(line string, more ...string) string {
 		u.t.Fatalf("flopdeck %s exited with %d:\n%s", line, got.status, got.stderr)
 	}
 	return got.stdout
-}
-
-// server is a running "flopdeck serve".
-type server struct {
-	user
-	url, link, token string
-}
-
-func startServer(t *testing.T, flags ...string) *server {
-	t.Helper()
-	s := &server{user: newUser(t)}
-	cmd := s.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
-	stderr, err := cmd.StderrPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = cmd.Process.Signal(os.Interrupt)
-		_ = cmd.Wait()
-	})
-	for lines := bufio.NewScanner(stderr); lines.Scan(); {
-		if found := regexp.MustCompile(`(http://\S+)/#token=(\w+)`).FindStringSubmatch(lines.Text()); found != nil {
-			s.link, s.url, s.token = found[0], found[1], found[2]
-			go func() { _, _ = io.Copy(io.Discard, stderr) }()
-			return s
-		}
-	}
-	t.Fatal("the server printed no link")
-	return nil
 }

@@ -46,6 +46,7 @@ func carries(r *shared.Result, label string) bool {
 }
 
 func TestListedCPUsAreTakenInTurn(t *testing.T) {
+	t.Parallel()
 	u, cpus := newUser(t), twoCPUs(t)
 	r := u.placed("run dgemm --n 100", "--cpus", shared.CPUList(cpus))
 	if len(r.Ranks) != 2 || r.Ranks[0].CPU != cpus[0] || r.Ranks[1].CPU != cpus[1] {
@@ -59,6 +60,7 @@ func TestListedCPUsAreTakenInTurn(t *testing.T) {
 
 // The kernel's own account of each thread must agree with the result's.
 func TestEachThreadIsPinnedThroughTheAPI(t *testing.T) {
+	t.Parallel()
 	s, cpus := startServer(t), twoCPUs(t)
 	id := s.submit(fmt.Sprintf(`{"suite": "dgemm", "threads": 2, "cpus": %q, "kernel": "portable", "repeat": 100, "options": {"n": "1000"}}`, shared.CPUList(cpus)))
 	var r shared.Result
@@ -86,6 +88,7 @@ func TestEachThreadIsPinnedThroughTheAPI(t *testing.T) {
 }
 
 func TestThreadsCountAgainstTheCores(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	alone := u.placed("run dgemm --n 100 --np 1")
 	if carries(alone, "ranks outnumber cores") || alone.Runtime.Cores != 1 {
@@ -98,6 +101,7 @@ func TestThreadsCountAgainstTheCores(t *testing.T) {
 }
 
 func TestTheSummaryCountsThreads(t *testing.T) {
+	t.Parallel()
 	_, values := summary(newUser(t).do("run hpcc --np 1 --threads 2 --n 300"))
 	if values["omp_get_num_threads"] != "2" || values["omp_get_max_threads"] != "2" || values["Success"] != "1" {
 		t.Errorf("the Summary is %v", values)
@@ -121,6 +125,7 @@ func TestAForcedKernelIsNamedAsForced(t *testing.T) {
 }
 
 func TestIMBTakesTheSettingsBesideItsOwnFlags(t *testing.T) {
+	t.Parallel()
 	cpus := shared.CPUList(twoCPUs(t))
 	report := newUser(t).do("run imb -msglog 2 -kernel portable --repeat=2 -iter 10 Allreduce --cpus", cpus)
 	if want := "--cpus " + cpus + " --kernel portable --repeat 2"; !strings.Contains(report, want) {
@@ -143,6 +148,7 @@ func TestBadPlacementsAreRefused(t *testing.T) {
 }
 
 func TestTheFormPlacesARun(t *testing.T) {
+	t.Parallel()
 	cpus := shared.CPUList(twoCPUs(t))
 	b, s := openBrowser(t), startServer(t)
 	b.open(t, s.link)

@@ -50,6 +50,7 @@ func TestAnEmulatedRunIsMarkedAndNeverRanked(t *testing.T) {
 }
 
 func TestWhatIfWorksByKeyboardFromASharedLink(t *testing.T) {
+	t.Parallel()
 	s := startServer(t)
 	r := s.result("run predict --np 2 --n 256 --bytes 4096 --link latency=200us,bandwidth=100MB/s")
 	b := openBrowser(t)

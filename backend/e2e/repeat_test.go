@@ -13,6 +13,7 @@ import (
 )
 
 func TestEveryScoreIsRepeated(t *testing.T) {
+	t.Parallel()
 	for _, line := range []string{"hpcc --n 200 --nb 16", "gemm --m 60 --n 50 --k 40 --nb 16", "imb -msglog 3 -iter 20 PingPong Barrier", "bandwidth --roundtrips 3"} {
 		r := newUser(t).result("run " + line + " --np 2 --repeat 3")
 		for _, s := range r.Sections {
@@ -46,6 +47,7 @@ func checkRepeats(t *testing.T, f shared.Figure) {
 }
 
 func TestRepeatedTimesAndRatesAgree(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	hpcc, gemm := u.result("run hpcc --np 2 --n 200 --nb 16 --repeat 4"), u.result("run gemm --np 2 --m 60 --n 50 --k 40 --nb 16 --repeat 4")
 	elements := hpcc.Value("STREAM_VectorSize").Float()
@@ -82,6 +84,7 @@ func TestSTREAMCarriesItsBestWithinOneRepeat(t *testing.T) {
 }
 
 func TestRepeatsLeaveTheLayoutsAlone(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	// What scripts pick out: Summary keys, HPL's rows, and IMB's rows of numbers.
 	picked := regexp.MustCompile(`(?m)^\w+=|WR\d|HPL_Tflops|^ +\d+ +\d+ `)
@@ -117,6 +120,7 @@ func TestRepeatsInCSV(t *testing.T) {
 }
 
 func TestTheLongestSweepCanBeRepeated(t *testing.T) {
+	t.Parallel()
 	r := newUser(t).result("run bandwidth --np 2 --start 1 --end 20000 --step 1 --roundtrips 1 --repeat 2")
 	if cases := r.Section("Bandwidth").Table("pairs").Cases; len(cases) != 20000 || cases[19999].Repeats["avg"] == nil {
 		t.Errorf("the sweep has %d rows, or no repeats in its last", len(cases))
@@ -124,6 +128,7 @@ func TestTheLongestSweepCanBeRepeated(t *testing.T) {
 }
 
 func TestRepeatsOnThePage(t *testing.T) {
+	t.Parallel()
 	b, s := openBrowser(t), startServer(t)
 	r := s.result("run imb --np 2 --repeat 3 -msglog 3 -iter 20 PingPong")
 	b.open(t, s.url+"/runs/"+r.ID)

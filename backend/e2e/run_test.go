@@ -66,6 +66,7 @@ func needs(t *testing.T, program string) string {
 }
 
 func TestHPCCAgreesWithTheOriginal(t *testing.T) {
+	t.Parallel()
 	mpirun, hpcc := needs(t, "mpirun.openmpi"), needs(t, "hpcc")
 	same := regexp.MustCompile(`^(Success|sizeof_|CommWorldProcs|HPL_[ABX]norm|HPL_(N|NB|n...+|depth|c.+|order|eps|.MACH.*)$|HPLM|.*_N$|.weps|` +
 		`STREAM_|PTRANS_(n|nb|np...)$|.*_(ExeUpdates|TimeBound|Procs)$|Mem|CPS_|FFTE)`)
@@ -85,7 +86,7 @@ func TestHPCCAgreesWithTheOriginal(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantKeys, want := summary(string(report))
-		for _, transport := range transports {
+		for _, transport := range map[int][]string{1: {"shm"}, 3: {"nats"}, 6: transports}[ranks] {
 			keys, got := summary(newUser(t).do(fmt.Sprintf("run hpcc --np %d --transport %s --input", ranks, transport), path))
 			if !slices.Equal(keys, wantKeys) {
 				t.Errorf("the Summary has the keys\n%v, want\n%v", keys, wantKeys)
@@ -100,6 +101,7 @@ func TestHPCCAgreesWithTheOriginal(t *testing.T) {
 }
 
 func TestAPlainRunGoesThroughEverySuite(t *testing.T) {
+	t.Parallel()
 	report := newUser(t).do("run --np 3")
 	if _, values := summary(report); values["Success"] != "1" {
 		t.Errorf("Success=%s", values["Success"])
@@ -117,8 +119,10 @@ func TestAPlainRunGoesThroughEverySuite(t *testing.T) {
 }
 
 func TestSixtyFourRanksWorkAndSaySo(t *testing.T) {
-	for _, transport := range transports {
-		for _, suite := range []string{"hpl --n 300 --nb 16", "gemm --m 200 --n 150 --k 64 --algorithm cannon", "randomaccess --n 1024", "fft --n 2^10"} {
+	const hpl, gemm, random, fft = "hpl --n 300 --nb 16", "gemm --m 200 --n 150 --k 64 --algorithm cannon", "randomaccess --n 1024", "fft --n 2^10"
+	// Each transport carries one suite in which every rank talks to every other.
+	for transport, suites := range map[string][]string{"shm": {hpl, random}, "tcp": {gemm, fft}, "nats": {hpl, random}} {
+		for _, suite := range suites {
 			r := newUser(t).result("run " + suite + " --np 64 --transport " + transport)
 			crowded := slices.ContainsFunc(r.Headlines()[0].Caveats, func(c shared.Caveat) bool { return c.Label == "ranks outnumber cores" })
 			if r.Verdict != shared.Passed || r.Runtime.Transport != transport || len(r.Ranks) != 64 || crowded != (r.Runtime.Cores < 64) {

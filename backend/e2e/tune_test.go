@@ -17,6 +17,7 @@ import (
 var hplRow = regexp.MustCompile(`(?m)^W[RC]\w+ +\d+ +\d+ +\d+ +\d+ `)
 
 func TestATunedRunShowsAndWritesItsChoice(t *testing.T) {
+	t.Parallel()
 	u, path := newUser(t), filepath.Join(t.TempDir(), "HPL.dat")
 	report := u.do("run hpl --np 3 --n 500 --tune --tune-time 1m --write-input", path)
 	id := runID(t, u)
@@ -50,6 +51,7 @@ func TestATunedRunShowsAndWritesItsChoice(t *testing.T) {
 }
 
 func TestTuningTakesNAndTheVariantsOfAFileAndRunsOnce(t *testing.T) {
+	t.Parallel()
 	// The file's grid needs six ranks.
 	r := newUser(t).result("run hpl --np 2 --tune --repeat 2 --input " + input(t, map[int]string{5: "2", 6: "90 300", 9: "1", 15: "0", 25: "2"}))
 	got := fmt.Sprint(r.Value("HPL_N"), r.Value("HPL_order"), r.Value("HPL_cpfact"), r.Value("HPL_depth"), r.Value("HPLMaxProcs"), r.Value("Tuning_budget"))
@@ -62,6 +64,7 @@ func TestTuningTakesNAndTheVariantsOfAFileAndRunsOnce(t *testing.T) {
 }
 
 func TestTheOriginalRunsTheBestCaseOfASweep(t *testing.T) {
+	t.Parallel()
 	mpirun, hpcc := needs(t, "mpirun.openmpi"), needs(t, "hpcc")
 	u, dir := newUser(t), t.TempDir()
 	sweep := input(t, map[int]string{5: "2", 6: "3 333", 9: "1", 11: "1", 12: "2", 14: "2", 15: "0 1", 17: "12", 19: "3", 21: "2", 23: "5", 25: "2"})
