@@ -76,3 +76,47 @@ func shellWord(text string) string {
 	}
 	return text
 }
+
+// commandLine joins the words of a run's command line. A program comes after all of them.
+func (s Spec) commandLine(words ...string) string {
+	if s.Suite == Exec {
+		words = append(slices.Delete(words, 1, 2), s.ProgramLine()) // exec stands in place of run
+	}
+	return strings.Join(words, " ")
+}
+
+// Command is [Spec.Command] with the run's hosts, or the launcher that started it.
+func (r *Result) Command() string {
+	spec, ranks := r.Spec, strconv.Itoa(r.Spec.Ranks)
+	switch r.Route {
+	case "ssh":
+		if r.Nodes != nil {
+			return spec.commandLine(append(spec.words(), "--hosts", shellWord(r.slots()))...)
+		}
+	case "srun":
+		spec.Ranks = 0
+		return "srun --nodes " + strconv.Itoa(len(r.Nodes)) + " --ntasks " + ranks + " " + spec.Command()
+	case "mpirun":
+		spec.Ranks = 0
+		return "mpirun -np " + ranks + " " + spec.Command()
+	}
+	return spec.Command()
+}
+
+// slots returns the hosts in their order and with their ranks, as --hosts takes them.
+func (r *Result) slots() string {
+	var words, alike []string
+	for i := range r.Nodes {
+		n, name := &r.Nodes[i], r.Nodes[i].hostName()
+		if strings.Contains(name, ":") {
+			name = "[" + name + "]"
+		}
+		if alike = append(alike, name); i+1 == len(r.Nodes) || r.Nodes[i+1].Ranks != n.Ranks {
+			for _, word := range FoldHosts(alike) {
+				words = append(words, word+":"+strconv.Itoa(n.Ranks))
+			}
+			alike = nil
+		}
+	}
+	return strings.Join(words, ",")
+}

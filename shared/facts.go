@@ -3,10 +3,43 @@ package shared
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 )
+
+// Fact is one row of System Information.
+type Fact struct {
+	Key, Label, Value, About string
+	// Editable rows take the owner's entry. Unit is set if that must be a positive number.
+	Editable bool
+	Unit     string
+}
+
+// MaxEntry is the most bytes that an owner's entry may have.
+const MaxEntry = 200
+
+// Check returns an error if entry cannot be the value of f. An empty entry restores what was detected.
+func (f Fact) Check(entry string) error {
+	switch {
+	case !f.Editable:
+		return fmt.Errorf("%s is detected and cannot be edited", f.Label)
+	case len(entry) > MaxEntry:
+		return fmt.Errorf("%s is longer than %d bytes", f.Label, MaxEntry)
+	case f.Unit != "" && entry != "" && positive(entry) == 0:
+		return fmt.Errorf("%s must be a positive number of %s, not %q", f.Label, f.Unit, entry)
+	}
+	return nil
+}
+
+// positive returns the positive number that entry spells, or 0.
+func positive(entry string) float64 {
+	if x, err := strconv.ParseFloat(entry, 64); err == nil && x > 0 && !math.IsInf(x, 0) {
+		return x
+	}
+	return 0
+}
 
 // Facts returns the rows of System Information: those of HPCC's results page, and a few more.
 func (r *Result) Facts() []Fact {
@@ -125,4 +158,39 @@ func caches(sizes []int) string {
 		levels[i] = "L" + strconv.Itoa(i+1) + " " + Bytes(size)
 	}
 	return strings.Join(levels, ", ")
+}
+
+// total adds up a property of the systems that ran the ranks. Hosts that share a machine count once.
+func (r *Result) total(of func(*System) int) (sum int) {
+	if len(r.Nodes) == 0 {
+		return of(&r.System)
+	}
+	counted := map[int]bool{}
+	for i := range r.Nodes {
+		if n := &r.Nodes[i]; !counted[n.Machine] || n.Machine == 0 {
+			sum, counted[n.Machine] = sum+of(&n.System), true
+		}
+	}
+	return sum
+}
+
+// interconnect describes the network between the hosts.
+func (r *Result) interconnect() string {
+	if r.Route == RoomRoute {
+		return "the classroom's network, through the server"
+	}
+	if len(r.Nodes) < 2 {
+		return "none: one host"
+	}
+	var kinds []string
+	for _, n := range r.Nodes {
+		if kind := n.Network.Name + known(n.Network.Mbps > 0, " at %s", n.Network.Speed()); !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	const most = 4
+	if len(kinds) > most {
+		kinds = append(kinds[:most], "and others")
+	}
+	return "TCP over " + strings.Join(kinds, ", ")
 }

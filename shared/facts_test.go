@@ -55,6 +55,8 @@ func TestPeakAndEfficiency(t *testing.T) {
 		"unknown width":  {func(r *Result) { r.Runtime.FlopsPerCycle = 0 }, 0, 0},
 		"HPL failed":     {func(r *Result) { r.Sections[0].Verdict = Failed }, 460.8, 0},
 		"HPL unfinished": {func(r *Result) { r.Sections[0].Finished = time.Time{} }, 460.8, 0},
+		"no grid":        {func(r *Result) { r.Sections[0].Figures = r.Sections[0].Figures[:1] }, 460.8, 0.7666},
+		"no rate":        {func(r *Result) { r.Sections[0].Figures = r.Sections[0].Figures[1:] }, 460.8, 0},
 		"no HPL":         {func(r *Result) { r.Sections = nil }, 460.8, 0},
 	} {
 		r := cluster()

@@ -2,8 +2,6 @@ package shared
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 )
 
 // Node is one host of a run. A zero field could not be detected.
@@ -64,39 +62,4 @@ func (r *Result) join(j *Joining) {
 		r.System = j.Nodes[0].System
 		r.System.Host, r.System.User, r.System.Group, r.System.Entered = starter.Host, starter.User, starter.Group, starter.Entered
 	}
-}
-
-// total adds up a property of the systems that ran the ranks. Hosts that share a machine count once.
-func (r *Result) total(of func(*System) int) (sum int) {
-	if len(r.Nodes) == 0 {
-		return of(&r.System)
-	}
-	counted := map[int]bool{}
-	for i := range r.Nodes {
-		if n := &r.Nodes[i]; !counted[n.Machine] || n.Machine == 0 {
-			sum, counted[n.Machine] = sum+of(&n.System), true
-		}
-	}
-	return sum
-}
-
-// interconnect describes the network between the hosts.
-func (r *Result) interconnect() string {
-	if r.Route == RoomRoute {
-		return "the classroom's network, through the server"
-	}
-	if len(r.Nodes) < 2 {
-		return "none: one host"
-	}
-	var kinds []string
-	for _, n := range r.Nodes {
-		if kind := n.Network.Name + known(n.Network.Mbps > 0, " at %s", n.Network.Speed()); !slices.Contains(kinds, kind) {
-			kinds = append(kinds, kind)
-		}
-	}
-	const most = 4
-	if len(kinds) > most {
-		kinds = append(kinds[:most], "and others")
-	}
-	return "TCP over " + strings.Join(kinds, ", ")
 }

@@ -29,6 +29,18 @@ type Statement struct {
 // FromText reports whether the result was read from a report, and so holds only what that printed.
 func (r *Result) FromText() bool { return r.Origin != nil && r.Origin.Tool != "" }
 
+// Stated returns what an imported text says under a label, or "".
+func (r *Result) Stated(label string) string {
+	if r.Origin != nil {
+		for _, s := range r.Origin.Stated {
+			if s.Label == label {
+				return s.Value
+			}
+		}
+	}
+	return ""
+}
+
 // Uploaded reports whether somebody pushed the result to this server.
 func (r *Result) Uploaded() bool { return r.Origin != nil && r.Origin.Uploaded }
 

@@ -2,7 +2,6 @@ package shared
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -22,12 +21,4 @@ func (s Spec) ProgramName() string {
 	}
 	path := s.Program[0]
 	return clip(Printable(path[strings.LastIndexAny(path, `/\`)+1:]))
-}
-
-// commandLine joins the words of a run's command line. A program comes after all of them.
-func (s Spec) commandLine(words ...string) string {
-	if s.Suite == Exec {
-		words = append(slices.Delete(words, 1, 2), s.ProgramLine()) // exec stands in place of run
-	}
-	return strings.Join(words, " ")
 }

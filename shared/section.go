@@ -18,7 +18,7 @@ const (
 // And returns the worse of two verdicts.
 func (v Verdict) And(other Verdict) Verdict {
 	order := []Verdict{"", Passed, Unchecked, Failed}
-	return order[max(slices.Index(order, v), slices.Index(order, other))]
+	return order[max(0, slices.Index(order, v), slices.Index(order, other))]
 }
 
 // Caveat is a reason to read a figure with care.
@@ -79,6 +79,9 @@ const (
 	Higher Direction = "higher"
 	Lower  Direction = "lower"
 )
+
+// Known reports whether d is one of the two. An imported figure may claim any.
+func (d Direction) Known() bool { return d == Higher || d == Lower }
 
 // Figure is one named value of a section. Where HPCC has a Summary key for it, that is its key.
 type Figure struct {

@@ -27,6 +27,8 @@ type Summary struct {
 	// Sweep names the setting that a sweep varies.
 	Sweep string `json:"sweep,omitempty"`
 
+	// Points are the IDs of a sweep's runs.
+	Points []string `json:"points,omitempty"`
 	// Hosts counts those of a run that took place elsewhere than on Host alone, and Nodes names them.
 	Hosts int    `json:"hosts,omitempty"`
 	Nodes string `json:"nodes,omitempty"`
@@ -83,8 +85,8 @@ func (r *Result) Summary() Summary {
 		ID: r.ID, Created: r.Created, Host: clip(r.System.Host), Suite: clip(r.Spec.Suite), Preset: clip(r.Spec.Preset),
 		Ranks: r.Spec.Ranks, Transport: clip(r.Spec.Transport), Status: r.Status, Verdict: Verdict(clip(string(r.Verdict))),
 		Label:  r.Label.clipped(),
-		System: clip(cmp.Or(r.System.Entered["name"], r.statement("System Name"))),
-		CPU:    clip(cmp.Or(r.System.Entered["processor"], r.System.CPU, r.statement("Processor Type"))),
+		System: clip(cmp.Or(r.System.Entered["name"], r.Stated("System Name"))),
+		CPU:    clip(cmp.Or(r.System.Entered["processor"], r.System.CPU, r.Stated("Processor Type"))),
 		Cores:  cores, Threads: r.Spec.Threads, Kernel: clip(r.Spec.Kernel), Link: clip(r.Spec.Link),
 		Uploaded: r.Uploaded(), Undated: r.FromText() && r.Started.IsZero() || r.Created.IsZero(),
 	}
@@ -99,7 +101,7 @@ func (r *Result) Summary() Summary {
 	}
 	s.Headlines, s.Work = r.measuredHeadlines()
 	s.Acceptance = r.Acceptance()
-	s.Sweep = clip(r.Spec.Sweep.Setting())
+	s.Sweep, s.Points = clip(r.Spec.Sweep.Setting()), r.points()
 	s.Program = clip(r.Spec.ProgramLine())
 	return s
 }
@@ -121,17 +123,6 @@ func (s *Summary) Origin() string {
 
 // Origins returns the ways in which a run can have come into a store.
 func Origins() []string { return []string{"measured", "imported", "uploaded"} }
-
-func (r *Result) statement(label string) string {
-	if r.Origin != nil {
-		for _, s := range r.Origin.Stated {
-			if s.Label == label {
-				return s.Value
-			}
-		}
-	}
-	return ""
-}
 
 // measuredHeadlines returns those that have a value, in the order of their groups, and their work.
 func (r *Result) measuredHeadlines() (headlines []Figure, work map[string]Work) {

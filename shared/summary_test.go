@@ -50,3 +50,13 @@ func TestALeaderboardAndAComparisonAgreePerCore(t *testing.T) {
 		}
 	})
 }
+
+func TestASweepsSummaryNamesItsStartedPoints(t *testing.T) {
+	r := shared.Result{Plan: shared.Plan{Sections: []shared.Section{{Name: shared.SweepSection, Tables: []shared.Table{{
+		Columns: []shared.Column{{Key: "ranks"}, {Key: "run", Runs: true}},
+		Cases:   []shared.Case{{Values: []shared.Value{shared.Int(1), shared.Text("first")}}, {Values: []shared.Value{shared.Int(2), {}}}},
+	}}}}}}
+	if got := r.Summary().Points; !slices.Equal(got, []string{"first"}) {
+		t.Errorf("the points are %q", got)
+	}
+}

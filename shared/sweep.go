@@ -1,5 +1,7 @@
 package shared
 
+import "slices"
+
 // MostPoints is the most runs that one sweep may have.
 const MostPoints = 32
 
@@ -50,4 +52,20 @@ func (s *Sweep) words() []string {
 		words = append(words, "--figure", shellWord(s.Figure))
 	}
 	return words
+}
+
+// points returns the IDs of the runs that a sweep has started.
+func (r *Result) points() (ids []string) {
+	s := r.Section(SweepSection)
+	if s == nil || len(s.Tables) == 0 {
+		return nil
+	}
+	t := &s.Tables[0]
+	at := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Runs })
+	for _, c := range t.Cases[:min(len(t.Cases), MostPoints)] {
+		if at >= 0 && at < len(c.Values) && !c.Values[at].IsZero() {
+			ids = append(ids, clip(c.Values[at].String()))
+		}
+	}
+	return ids
 }

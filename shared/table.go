@@ -66,6 +66,37 @@ func (t *Table) Value(c Case, key string) Value {
 	return Value{}
 }
 
+// Median is [Table.Value] as readers are shown it: a repeated score gives its median.
+func (t *Table) Median(c Case, key string) Value {
+	if r := c.Repeats[key]; r != nil {
+		return r.Median
+	}
+	return t.Value(c, key)
+}
+
+// Has reports whether the table has a column with the given key.
+func (t *Table) Has(key string) bool {
+	return slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Key == key })
+}
+
+// WithoutEmptyColumns returns a copy that lacks the columns in which no case has a value. Each case must have a place for every column.
+func (t Table) WithoutEmptyColumns() Table {
+	kept := t
+	kept.Columns, kept.Cases = nil, slices.Clone(t.Cases)
+	for i := range kept.Cases {
+		kept.Cases[i].Values = nil
+	}
+	for at, column := range t.Columns {
+		if slices.ContainsFunc(t.Cases, func(c Case) bool { return !c.Values[at].IsZero() }) {
+			kept.Columns = append(kept.Columns, column)
+			for i, c := range t.Cases {
+				kept.Cases[i].Values = append(kept.Cases[i].Values, c.Values[at])
+			}
+		}
+	}
+	return kept
+}
+
 // ChartKind says how a chart draws its series.
 type ChartKind string
 

@@ -64,3 +64,11 @@ func (f Figure) Score() (number, unit string) {
 		return Round(x), f.Unit
 	}
 }
+
+// Percent is 0 for a part of nothing.
+func Percent(part, whole float64) float64 {
+	if whole <= 0 {
+		return 0
+	}
+	return 100 * part / whole
+}

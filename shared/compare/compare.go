@@ -1,4 +1,5 @@
-// Package compare sets results side by side against a baseline. The command line and the page both show its [Comparison].
+// Package compare sets results side by side against a baseline. It serves the command line and the dashboard,
+// which both show its [Comparison], and the judging of a run by its baseline.
 //
 // A result may be imported, so nothing in it is trusted. All text in a comparison is one printable line.
 package compare
@@ -137,8 +138,7 @@ func newSide(r *shared.Result, letter string) *side {
 }
 
 func title(r *shared.Result) string {
-	what := cmp.Or(map[string]string{shared.AllSuites: "All suites", "bandwidth": "Bandwidth", "randomaccess": "RandomAccess"}[r.Spec.Suite], strings.ToUpper(r.Spec.Suite))
-	what = cmp.Or(r.Spec.ProgramName(), what)
+	what := cmp.Or(r.Spec.ProgramName(), shared.SuiteTitle(r.Spec.Suite))
 	if where := cmp.Or(r.System.Entered["name"], r.Machine(), r.System.Product); where != "" {
 		what += " on " + where
 	} else if r.Origin != nil && r.Origin.File != "" {
@@ -198,8 +198,5 @@ func (s *side) matchedTransport(name string) string {
 // clean makes a text fit for a cell of a table.
 func clean(text string) string {
 	const most = 200
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return strings.TrimSpace(shared.Printable(text))
+	return strings.TrimSpace(shared.Printable(shared.Shorten(text, most)))
 }

@@ -286,3 +286,53 @@ func TestQueries(t *testing.T) {
 		}
 	}
 }
+
+func TestATracedRunDidOtherWork(t *testing.T) {
+	plain, traced := run(2, score("x", shared.Higher, 1)), run(2, score("x", shared.Higher, 1))
+	traced.Spec.Trace = true
+	if got, want := of(0, plain, traced).Warnings, "B did other work than A: Traced (true against false)."; !slices.Equal(got, []string{want}) {
+		t.Errorf("the warnings are %q", got)
+	}
+}
+
+func TestOnlyTheSameLinesOfAChartAreCompared(t *testing.T) {
+	profile := func(times ...any) *shared.Result {
+		table := shared.Table{
+			Key: "events", Columns: []shared.Column{{Key: "call"}, {Key: "size"}, {Key: "time", Better: shared.Lower}},
+			Charts: []shared.Chart{{Kind: shared.Lines, X: "size", Y: []string{"time"}, Split: []string{"call"}}},
+		}
+		for row := range slices.Chunk(times, 2) {
+			table.Cases = append(table.Cases, shared.Case{Values: []shared.Value{shared.Text(row[0].(string)), shared.Real(0.5), shared.Real(row[1].(float64))}})
+		}
+		r := run(2)
+		r.Sections[0].Tables = []shared.Table{table}
+		return r
+	}
+	base := profile("MPI_Send", 1.0, "MPI_Recv", 8.0)
+	var got []string
+	for _, s := range of(0, base, profile("MPI_Recv", 2.0, "MPI_Send", 2.0)).Groups[0].Sweeps {
+		got = append(got, s.Part+" at "+s.Points[0].At.String()+": "+s.Points[0].Cells[1].Factor())
+	}
+	if want := []string{"MPI_Send at 0.5: 0.50×", "MPI_Recv at 0.5: 4.00×"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if groups := of(0, base, profile("MPI_Bcast", 1.0)).Groups; len(groups) > 0 {
+		t.Errorf("other calls are compared: %+v", groups[0].Sweeps[0])
+	}
+}
+
+func FuzzParseQuery(f *testing.F) {
+	a, b := strings.Repeat("a", 26), strings.Repeat("b", 26)
+	f.Add("runs=" + a + "&baseline=" + b + "&view=core&add=https://example.org/runs/" + b + "%23top")
+	f.Fuzz(func(t *testing.T, query string) {
+		values, _ := url.ParseQuery(query)
+		q, _ := ParseQuery(values) // what came before an error makes the page's links too
+		link, err := url.Parse(q.Link())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if again, err := ParseQuery(link.Query()); err != nil || again.Link() != q.Link() || len(q.Runs) > MaxRuns {
+			t.Errorf("%s comes back as %s, %v", q.Link(), again.Link(), err)
+		}
+	})
+}

@@ -65,6 +65,7 @@ func (b *builder) compareParameters() {
 	b.parameter("Emulated link", true, func(s *side) string { return cmp.Or(s.Spec.EmulatedLink().String(), s.Spec.Link, shared.NoLink) })
 	b.parameter("Profiled", true, func(s *side) string { return strconv.FormatBool(s.Spec.Profile || s.Spec.Suite == "ipm") })
 	b.parameter("Profiled program", true, (*side).program)
+	b.parameter("Traced", true, func(s *side) string { return strconv.FormatBool(s.Spec.Trace) })
 	b.parameter("Preset", false, func(s *side) string { return cmp.Or(s.Spec.Preset, "none") })
 	b.parameter("Repeats", false, func(s *side) string { return count(max(1, s.Spec.Repeat)) })
 	for _, key := range slices.Concat(sizeKeys, variantKeys) {
@@ -84,11 +85,8 @@ func (b *builder) compareParameters() {
 // program returns what a profile is of, or nothing for a run without one.
 func (s *side) program() string {
 	switch {
-	case s.Spec.Suite == "ipm" && s.Origin != nil:
-		if i := slices.IndexFunc(s.Origin.Stated, func(stated shared.Statement) bool { return stated.Label == "Command" }); i >= 0 {
-			return s.Origin.Stated[i].Value
-		}
-		return "not stated"
+	case s.Spec.Suite == "ipm":
+		return cmp.Or(s.Stated("Command"), "not stated")
 	case s.Spec.Suite == shared.Exec:
 		return s.Spec.ProgramLine()
 	case s.Spec.Profile:

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flopdeck/flopdeck/shared"
 )
 
 // MaxRuns is the most runs that one comparison has. More would not fit side by side.
@@ -22,7 +24,7 @@ type Query struct {
 	View     View
 }
 
-var runReference = regexp.MustCompile(`^(?:\S*/runs/)?([a-z2-7]{26})/?(?:[?#]\S*)?$`)
+var runReference = regexp.MustCompile(`^(?:\S*/runs/)?(` + shared.IDPattern + `)/?(?:[?#]\S*)?$`)
 
 // RunID returns the ID in a text that is one, or that is the link of a run.
 func RunID(text string) (id string, ok bool) {

@@ -48,8 +48,6 @@ func (s *Score) Cells(view View) []Cell {
 
 var unchecked = shared.Caveat{Label: "unchecked", About: "The result behind a figure with this mark was not verified."}
 
-func isScore(better shared.Direction) bool { return better == shared.Higher || better == shared.Lower }
-
 // scores yields the run's scores under the keys and labels by which they are matched.
 func (s *side) scores() iter.Seq[shared.Figure] {
 	return func(yield func(shared.Figure) bool) {
@@ -58,7 +56,7 @@ func (s *side) scores() iter.Seq[shared.Figure] {
 				if f.Verdict == "" && !f.Value.IsZero() {
 					f.Verdict = section.Verdict
 				}
-				if isScore(f.Better) && !yield(s.renamed(f)) {
+				if f.Better.Known() && !yield(s.renamed(f)) {
 					return
 				}
 			}

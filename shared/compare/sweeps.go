@@ -38,19 +38,11 @@ type Point struct {
 type family struct {
 	Sweep
 	group string
+	// oneSubject says that the parts differ only in their settings, so that any two are worth comparing.
+	oneSubject bool
 	// parts holds those of each run, in the order of its rows.
 	parts [][]*part
 }
-
-// part is the rows of one run's table that agree in transport and process count.
-type part struct {
-	name string
-	// Each of the points has one cell.
-	points []Point
-}
-
-// mostCharts bounds how often a table is read.
-const mostCharts = 4
 
 func (b *builder) matchSweeps() {
 	type identity struct {
@@ -65,7 +57,7 @@ func (b *builder) matchSweeps() {
 				for _, chart := range chartsOf(&t) {
 					key := chart.Y[0]
 					if key == meanTime && slowestOnly[section.Name] {
-						if key = slowestTime; has(&t, key) {
+						if key = slowestTime; t.Has(key) {
 							chart.Y = []string{key}
 						}
 					}
@@ -76,7 +68,7 @@ func (b *builder) matchSweeps() {
 					id := identity{section.Name, t.Key, sweep.X.Key, key, sweep.Y.Unit, sweep.Y.Better}
 					if families[id] == nil {
 						sweep.Section, sweep.Table = clean(section.Name), clean(t.Key)
-						families[id] = &family{sweep, t.Group, make([][]*part, len(b.sides))}
+						families[id] = &family{sweep, t.Group, len(subjects(chart)) == 0, make([][]*part, len(b.sides))}
 						order = append(order, families[id])
 					}
 					families[id].parts[b.index(s)] = parts
@@ -99,126 +91,12 @@ func (b *builder) withSlowestTimeOnly() map[string]bool {
 	sections := map[string]bool{}
 	for _, s := range b.sides {
 		for _, section := range s.Sections {
-			if slices.ContainsFunc(section.Tables, func(t shared.Table) bool { return has(&t, slowestTime) && !has(&t, meanTime) }) {
+			if slices.ContainsFunc(section.Tables, func(t shared.Table) bool { return t.Has(slowestTime) && !t.Has(meanTime) }) {
 				sections[section.Name] = true
 			}
 		}
 	}
 	return sections
-}
-
-func has(t *shared.Table, key string) bool {
-	return slices.ContainsFunc(t.Columns, func(c shared.Column) bool { return c.Key == key })
-}
-
-// hplCase holds the columns that name a case of HPL.
-var hplCase = []string{"code", "n", "nb", "p", "q"}
-
-// chartsOf returns what is compared of a table. HPL's cases have no chart, so they get one without an X.
-func chartsOf(t *shared.Table) (charts []shared.Chart) {
-	if t.Key == "cases" && len(t.Cases) > 1 {
-		return []shared.Chart{{Y: []string{"gflops"}}}
-	}
-	for _, c := range t.Charts[:min(len(t.Charts), mostCharts)] {
-		if slices.Contains(c.Y, "avg") {
-			c.Y = []string{"avg"}
-		}
-		// The pairs of two runs have nothing to do with each other.
-		if c.Kind == shared.Lines && c.X != "" && len(c.Y) > 0 && !slices.Contains(c.Split, "pair") {
-			charts = append(charts, c)
-		}
-	}
-	return charts
-}
-
-// column returns a column, and a function that reads it from a case.
-func column(t *shared.Table, key string) (shared.Column, func(shared.Case) shared.Value) {
-	i := slices.IndexFunc(t.Columns, func(c shared.Column) bool { return c.Key == key })
-	if i < 0 {
-		return shared.Column{}, func(shared.Case) shared.Value { return shared.Value{} }
-	}
-	c := t.Columns[i]
-	return shared.Column{Key: clean(c.Key), Label: clean(c.Label), Unit: clean(c.Unit), Better: c.Better}, func(row shared.Case) (v shared.Value) {
-		if i < len(row.Values) {
-			v = row.Values[i]
-		}
-		return v
-	}
-}
-
-// read splits the run's values of a chart into parts. It returns none if the chart shows no score.
-func (s *side) read(t *shared.Table, chart shared.Chart) (sweep Sweep, parts []*part) {
-	x, xOf := column(t, chart.X)
-	y, yOf := column(t, chart.Y[0])
-	if !isScore(y.Better) {
-		return sweep, nil
-	}
-	if chart.X == "" {
-		x, xOf = shared.Column{Key: "case", Label: "Case"}, hplCaseOf(t)
-	}
-	partOf, byName := s.partOf(t, chart.X), map[string]*part{}
-	for _, c := range t.Cases {
-		value, repeats := yOf(c), c.Repeats[y.Key]
-		if repeats != nil {
-			value = repeats.Median
-		}
-		at, cell := xOf(c), newCell(value, repeats, c.Verdict == shared.Failed)
-		if chart.X != "" && !(at.Float() >= 0 && at.Float() < 1<<53) || !cell.known() {
-			continue
-		}
-		if at.IsNumber() {
-			at = shared.Int(at.Int())
-		}
-		name := partOf(c)
-		if byName[name] == nil {
-			byName[name] = &part{name: name}
-			parts = append(parts, byName[name])
-		}
-		byName[name].points = append(byName[name].points, Point{at, []Cell{cell}})
-	}
-	x.Better = ""
-	return Sweep{X: x, Y: y, Curve: chart.X != "", LogX: chart.LogX, LogY: chart.LogY}, parts
-}
-
-func hplCaseOf(t *shared.Table) func(shared.Case) shared.Value {
-	var readers []func(shared.Case) shared.Value
-	for _, key := range hplCase {
-		_, read := column(t, key)
-		readers = append(readers, read)
-	}
-	return func(c shared.Case) shared.Value {
-		var values []any
-		for _, read := range readers {
-			values = append(values, read(c))
-		}
-		return shared.Text(clean(fmt.Sprintf("%s, N %s, NB %s, %s x %s", values...)))
-	}
-}
-
-// partOf returns a function that names the part that a case belongs to.
-func (s *side) partOf(t *shared.Table, x string) func(shared.Case) string {
-	_, transport := column(t, "transport")
-	_, processes := column(t, "processes")
-	_, group := column(t, "group")
-	_, datatype := column(t, "datatype")
-	return func(c shared.Case) string {
-		var traits []string
-		if name := s.matchedTransport(transport(c).String()); name != "" && x != "" {
-			traits = append(traits, name)
-		}
-		if n := processes(c); n.Float() == 1 && x != "processes" {
-			traits = append(traits, "1 process")
-		} else if n.IsNumber() && x != "processes" {
-			traits = append(traits, n.String()+" processes")
-		}
-		if n := group(c); n.IsNumber() {
-			traits = append(traits, "group "+n.String())
-		}
-		if name := datatype(c).String(); name != "" {
-			traits = append(traits, name)
-		}
-		return clean(strings.Join(traits, ", "))
-	}
 }
 
 // addFamily makes a sweep of each part that two runs have. If there is none, it sets each run's last part
@@ -238,7 +116,7 @@ func (b *builder) addFamily(f *family) {
 	for _, name := range names {
 		added = b.addSweep(f, name, matched[name]) || added
 	}
-	if added || !f.Curve {
+	if added || !f.Curve || !f.oneSubject {
 		return
 	}
 	last, names := make([]*part, len(b.sides)), nil

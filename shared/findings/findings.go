@@ -1,4 +1,5 @@
-// Package findings names the parts of a result of the suite "check", for the ranks that write it and the views that read it.
+// Package findings names the parts of a result of the suite "check". It serves the ranks, which write that result,
+// and the backend's reports and the dashboard, which read it.
 package findings
 
 import "github.com/flopdeck/flopdeck/shared"

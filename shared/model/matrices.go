@@ -1,6 +1,10 @@
 package model
 
-import "math"
+import (
+	"math"
+
+	"github.com/flopdeck/flopdeck/shared"
+)
 
 // Block is the width b of the panels of SUMMA and HPL.
 const Block = 64
@@ -11,7 +15,7 @@ const MatrixSymbols = "The matrices are n by n, in panels of b = 64 columns, on 
 // SUMMA is stationary C, one phase after another: for each panel, Bruck's allgather in the grid's rows, then in its columns, then a product.
 func SUMMA() Work {
 	return Work{"SUMMA", "stationary-c", "n/b·(lg P + lg Q)·α + 8n²(P+Q−2)/p·β + 2n³/p·γ", func(ranks int, n float64) cost {
-		g, p := Grid(ranks), float64(ranks)
+		g, p := shared.SquarestGrid(ranks), float64(ranks)
 		return cost{math.Ceil(n/Block) * (lg(g.P) + lg(g.Q)), 8 * n * n * float64(g.P+g.Q-2) / p, 2 * n * n * n / p}
 	}}
 }
@@ -20,7 +24,7 @@ func SUMMA() Work {
 func HPL() Work {
 	const formula = "(n·lg P + n/b·(3 lg P + P−1 + h + lg Q))·α + (h·4n(n+b)/P + 8n²(P−1)/p + 16nb·lg P)·β + (2n³/3p + n²b/2P)·γ, h = min(Q−1, 2)"
 	return Work{"HPL", "ring", formula, func(ranks int, n float64) cost {
-		g, p, panels := Grid(ranks), float64(ranks), math.Ceil(n/Block)
+		g, p, panels := shared.SquarestGrid(ranks), float64(ranks), math.Ceil(n/Block)
 		rows := float64(g.P)
 		// The next panel's owner receives this one and passes it on before it sends its own. The rest of the ring overlaps.
 		hops := float64(min(g.Q-1, 2))

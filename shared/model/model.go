@@ -1,5 +1,7 @@
 // Package model predicts times from three numbers: the latency α of a message, the time β to send a byte
 // and the time γ of a flop. A rank sends one message and receives one at a time, and latencies overlap.
+//
+// It serves the predict suite in the ranks, which measures the three, and the dashboard, where a reader can change them.
 package model
 
 import (
@@ -51,14 +53,8 @@ func (w Work) Predict(m Machine, size float64) Time {
 // Error returns how far a prediction is above a measurement, in percent of that.
 func Error(predicted, measured float64) float64 { return 100 * (predicted - measured) / measured }
 
-// Grid returns the squarest grid of so many ranks that has no more rows than columns.
-func Grid(ranks int) shared.Grid {
-	rows := int(math.Sqrt(float64(ranks)))
-	for ranks%rows != 0 {
-		rows--
-	}
-	return shared.Grid{P: rows, Q: ranks / rows}
-}
+// Grid is [shared.SquarestGrid].
+func Grid(ranks int) shared.Grid { return shared.SquarestGrid(ranks) }
 
 func lg(p int) float64 { return math.Ceil(math.Log2(float64(p))) }
 

@@ -39,11 +39,7 @@ const (
 // NewProduct returns the product for so many ranks, on the squarest grid that has a place for each.
 // A block has at most side² entries.
 func NewProduct(ranks, side int, seed uint32) Product {
-	rows := int(math.Sqrt(float64(ranks)))
-	for ranks%rows != 0 {
-		rows--
-	}
-	p := Product{Grid: shared.Grid{P: rows, Q: ranks / rows}, Seed: seed}
+	p := Product{Grid: shared.SquarestGrid(ranks), Seed: seed}
 	entries := trafficBudget / 8 / max(p.P+p.Q-2, 1) // of A, and of B
 	p.N = max(min(int(float64(side)*math.Sqrt(float64(ranks))), entries/leastDepth)/ranks, 1) * ranks
 	p.K = min(entries/p.N, mostDepth) / leastDepth * leastDepth

@@ -1,4 +1,5 @@
 // Package room holds what a room's server, its students' ranks and its lecturer's page say to each other.
+// It serves the backend's classroom, the rank that runs in a browser, and the dashboard.
 package room
 
 import (

@@ -25,7 +25,7 @@ func Decode(encoded []byte) (*Trace, error) {
 	}
 	r := &reader{bytes: rest, room: MostEvents}
 	t := &Trace{Names: r.readNames()}
-	t.Ranks = make([]Rank, r.length(MostRanks, 8))
+	t.Ranks = make([]Rank, r.length(mostRanks, 8))
 	r.names, r.ranks = uint64(len(t.Names)), uint64(len(t.Ranks))
 	for i := range t.Ranks {
 		t.Ranks[i] = r.rank()
@@ -133,8 +133,8 @@ func (r *reader) spans() []Span {
 }
 
 func (r *reader) rank() Rank {
-	r.end = time.Duration(r.below(uint64(Longest) + 1))
-	rank := Rank{End: r.end, Dropped: int(r.below(1 << 48)), Full: r.after(0), Uncertainty: time.Duration(r.below(uint64(Longest)))}
+	r.end = time.Duration(r.below(uint64(latestTime) + 1))
+	rank := Rank{End: r.end, Dropped: int(r.below(1 << 48)), Full: r.after(0), Uncertainty: time.Duration(r.below(uint64(latestTime)))}
 	rank.Sections, rank.Phases = r.spans(), r.spans()
 	rank.Calls = list[Call](r.events(7))
 	var last time.Duration

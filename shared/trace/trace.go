@@ -1,25 +1,25 @@
 // Package trace is the record of what every rank of a run did and when, on one clock.
+// It serves the ranks, which record it, the backend, which stores and exports it, and the dashboard, which draws it.
 //
 // Times count from the start of the trace. Ranks are numbered as in the whole run, whichever communicator a call used.
 package trace
 
 import (
-	"slices"
 	"sort"
 	"time"
 )
 
 // The limits of a trace. [Decode] refuses more.
 const (
-	MostRanks  = 1 << 14
 	MostEvents = 1 << 23
 	MostNames  = 1 << 12
 	// LongestName is in bytes.
 	LongestName = 200
 	// MostValues is the numbers that one mark may carry.
 	MostValues = 8
-	// Longest is the latest time.
-	Longest = 10 * 365 * 24 * time.Hour
+
+	mostRanks  = 1 << 14
+	latestTime = 10 * 365 * 24 * time.Hour
 )
 
 // NoPeer is the peer of a call that has none, or that would take any.
@@ -93,12 +93,6 @@ type Mark struct {
 
 // Text returns what a name stands for.
 func (t *Trace) Text(name Name) string { return t.Names[name] }
-
-// Find returns the name for a text, if the trace has it.
-func (t *Trace) Find(text string) (Name, bool) {
-	i := slices.Index(t.Names, text)
-	return Name(max(i, 0)), i >= 0
-}
 
 // Duration returns the latest end of any rank.
 func (t *Trace) Duration() (end time.Duration) {
