@@ -1,9 +1,11 @@
+//go:build !release
+
 package main
 
 import "embed"
 
-// source is what the dashboard and a room's ranks are compiled from, so that their wasm is never committed and never stale.
-// Only the root package can embed go.mod and go.sum.
+// contents is flopdeck's source. The wasm programs are compiled from it, so that they are never committed and never stale,
+// and its hash names the build. Only the root package can embed go.mod and go.sum.
 //
-//go:embed go.mod go.sum shared frontend ranks
-var source embed.FS
+//go:embed *.go go.mod go.sum backend/*.go backend/internal frontend ranks shared web
+var contents embed.FS

@@ -7,4 +7,4 @@ import (
 	"github.com/flopdeck/flopdeck/backend"
 )
 
-func main() { os.Exit(backend.Main(source)) }
+func main() { os.Exit(backend.Main(contents)) }

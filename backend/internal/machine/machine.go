@@ -1,4 +1,4 @@
-// Package machine describes the host that flopdeck runs on.
+// Package machine describes the host that flopdeck runs on, and this build of it.
 package machine
 
 import (
@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/user"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -23,7 +22,7 @@ import (
 
 // System returns what can be detected. What cannot is left empty, for the owner to enter.
 var System = sync.OnceValue(func() shared.System {
-	s := shared.System{Architecture: runtime.GOARCH, Compiler: runtime.Version(), Version: Version(), CompilerFlags: buildFlags()}
+	s := shared.System{Architecture: runtime.GOARCH, Compiler: runtime.Version(), Version: Build(), CompilerFlags: buildFlags()}
 	s.Host, _ = os.Hostname()
 	if me, err := user.Current(); err == nil {
 		s.User = me.Username
@@ -69,30 +68,4 @@ func Share() (ranks.Share, error) {
 	}
 	s, free := System(), int(memory.Available)
 	return ranks.Share{Capacity: ranks.Usable(s.Cores, free, slices.Max(append([]int{0}, s.Caches...))), Free: free}, nil
-}
-
-// version can be set by the linker, in place of the one that Go takes from git.
-var version string
-
-// Version names this build.
-func Version() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "development build"
-}
-
-func buildFlags() string {
-	var flags []string
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, s := range info.Settings {
-			if slices.Contains([]string{"-gcflags", "-tags", "-race", "GOAMD64", "GOARM64", "GOEXPERIMENT"}, s.Key) {
-				flags = append(flags, s.Key+"="+s.Value)
-			}
-		}
-	}
-	return cmp.Or(strings.Join(flags, " "), "none")
 }

@@ -1,14 +1,14 @@
 package wasm
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
+
+	"github.com/flopdeck/flopdeck/backend/internal/embedded"
 )
 
 const (
@@ -17,17 +17,14 @@ const (
 	keepOthers = 7 * 24 * time.Hour
 )
 
+// cacheKey uses this binary's Go version, so that a cached program is found without a toolchain.
+func cacheKey(files []embedded.File) string {
+	return versionOf([]byte(runtime.Version() + embedded.Hash(files)))
+}
+
 func cachePath(version string) (string, error) {
 	dir, err := os.UserCacheDir()
 	return filepath.Join(dir, "flopdeck", cachePrefix+version+".wasm.gz"), err
-}
-
-func compress(version string, program []byte) (Binary, error) {
-	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
-	_, err := writer.Write(program)
-	err = errors.Join(err, writer.Close())
-	return Binary{Version: version, Gzip: packed.Bytes(), Size: int64(len(program))}, err
 }
 
 // loadCached unpacks the whole file, so that a damaged one is compiled again and never served.
@@ -40,12 +37,7 @@ func loadCached(version string) (Binary, error) {
 	if err != nil {
 		return Binary{}, err
 	}
-	reader, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return Binary{}, err
-	}
-	size, err := io.Copy(io.Discard, reader)
-	return Binary{Version: version, Gzip: packed, Size: size}, err
+	return unpack(version, packed)
 }
 
 func storeCached(binary Binary) error {

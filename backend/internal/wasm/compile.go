@@ -8,17 +8,19 @@ import (
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"github.com/flopdeck/flopdeck/backend/internal/embedded"
 )
 
 func (p program) findToolchain() (string, error) {
 	tool, err := exec.LookPath("go")
 	if err != nil {
-		return "", fmt.Errorf("this flopdeck compiles its %s with the Go toolchain, and there is no go command on the PATH", p.name)
+		return "", fmt.Errorf("this flopdeck compiles its %s with the Go toolchain, and there is no go command on the PATH; a release needs none", p.name)
 	}
 	return tool, nil
 }
 
-func (p program) compile(ctx context.Context, tool string, files []sourceFile) ([]byte, error) {
+func (p program) compile(ctx context.Context, tool string, files []embedded.File) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "flopdeck-wasm-")
 	if err != nil {
 		return nil, err
@@ -42,4 +44,17 @@ func (p program) compile(ctx context.Context, tool string, files []sourceFile) (
 		return nil, fmt.Errorf("compiling the %s: %w: %s", p.name, err, bytes.TrimSpace(output))
 	}
 	return os.ReadFile(compiled)
+}
+
+func writeSource(dir string, files []embedded.File) error {
+	for _, f := range files {
+		path := filepath.Join(dir, filepath.FromSlash(f.Path))
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, f.Content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }

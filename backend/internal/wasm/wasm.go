@@ -1,10 +1,13 @@
-// Package wasm compiles the dashboard and the rank of a room from their embedded source, once, and keeps the results.
+// Package wasm provides the dashboard and the rank of a room. A release has them inside. Any other build compiles them
+// from their embedded source, once, and keeps the results.
 package wasm
 
 import (
 	"context"
 	"errors"
 	"io/fs"
+
+	"github.com/flopdeck/flopdeck/backend/internal/embedded"
 )
 
 // ErrPending means that Build has not returned yet.
@@ -13,13 +16,15 @@ var ErrPending = errors.New("the program is not compiled yet")
 // program says what is compiled.
 type program struct {
 	name, mainPackage string
-	// without is a folder of the source that it does not import.
-	without string
+	// folder is what it imports beside shared.
+	folder string
+	// prebuilt is where a release has it.
+	prebuilt string
 }
 
 var (
-	dashboard = program{"dashboard", "./frontend/dashboard", "ranks"}
-	rank      = program{"program for students' devices", "./ranks/internal/student/worker", "frontend"}
+	dashboard = program{"dashboard", "./frontend/dashboard", "frontend", embedded.Prebuilt + "/dashboard.wasm.gz"}
+	rank      = program{"program for students' devices", "./ranks/internal/student/worker", "ranks", embedded.Prebuilt + "/rank.wasm.gz"}
 )
 
 // App is a wasm program.
@@ -29,15 +34,6 @@ type App struct {
 	built  chan struct{} // closed once binary or err is set
 	binary Binary
 	err    error
-}
-
-// Binary is a compiled program.
-type Binary struct {
-	// Version changes with the source and with the Go release.
-	Version string
-	Gzip    []byte
-	// Size is the length before compression.
-	Size int64
 }
 
 // New returns the dashboard made from source, which holds go.mod, go.sum, shared and frontend.
@@ -50,7 +46,7 @@ func (p program) from(source fs.FS) *App {
 	return &App{program: p, source: source, built: make(chan struct{})}
 }
 
-// Build loads the program from the cache, or compiles it. It must be called once.
+// Build loads the program from the release or the cache, or compiles it. It must be called once.
 // Compiling takes every core, so it happens between a call of exclusive and one of its release.
 func (a *App) Build(ctx context.Context, exclusive func(context.Context) (release func(), err error)) error {
 	defer close(a.built)
@@ -59,11 +55,14 @@ func (a *App) Build(ctx context.Context, exclusive func(context.Context) (releas
 }
 
 func (a *App) build(ctx context.Context, exclusive func(context.Context) (func(), error)) (Binary, error) {
-	files, err := readSource(a.source, a.without)
+	if packed, err := fs.ReadFile(a.source, a.prebuilt); err == nil {
+		return unpack(versionOf(packed), packed)
+	}
+	files, err := embedded.Source(a.source, "shared", a.folder)
 	if err != nil {
 		return Binary{}, err
 	}
-	version := hashSource(files)
+	version := cacheKey(files)
 	if binary, err := loadCached(version); err == nil {
 		return binary, nil
 	}
@@ -89,6 +88,20 @@ func (a *App) build(ctx context.Context, exclusive func(context.Context) (func()
 		_ = storeCached(binary) // without a cache, it is served from memory and compiled again next time
 	}
 	return binary, err
+}
+
+// Prebuild compiles the program for a release, past the cache. It returns it compressed, and the path to embed it at.
+func (a *App) Prebuild(ctx context.Context) (path string, packed []byte, err error) {
+	files, err := embedded.Source(a.source, "shared", a.folder)
+	if err != nil {
+		return "", nil, err
+	}
+	compiled, err := a.compile(ctx, "go", files)
+	if err != nil {
+		return "", nil, err
+	}
+	binary, err := compress("", compiled)
+	return a.prebuilt, binary.Gzip, err
 }
 
 // Err returns ErrPending until Build returns, and then what Build returned.

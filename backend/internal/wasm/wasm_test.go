@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -91,5 +92,22 @@ func TestReportsTheCompilersError(t *testing.T) {
 	_, turns, err := build(t, module("func main() { missing() }"))
 	if err == nil || !strings.Contains(err.Error(), "undefined: missing") || turns != 1 {
 		t.Errorf("got %v after %d turns", err, turns)
+	}
+}
+
+func TestAReleaseNeedsNoToolchainAndWritesNoCache(t *testing.T) {
+	isolate(t)
+	path, packed, err := New(module("func main() {}")).Prebuild(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", "")
+	binary, turns, err := build(t, fstest.MapFS{path: {Data: packed}})
+	if err != nil || turns != 0 || !bytes.Equal(binary.Gzip, packed) || binary.Size <= int64(len(packed)) || binary.Version == "" {
+		t.Errorf("the release gave %d bytes of version %q after %d turns: %v", binary.Size, binary.Version, turns, err)
+	}
+	cached, _ := cachePath(binary.Version)
+	if _, err := os.Stat(filepath.Dir(cached)); err == nil {
+		t.Error("the release made a cache")
 	}
 }
