@@ -10,6 +10,30 @@ tasks:
     env: { CGO_ENABLED: "0" }
     cmd: go build -trimpath -o flopdeck .
 
+  release:
+    desc: Build the archives and the .debs of all platforms in dist/, with goreleaser 2
+    preconditions:
+      - { sh: command -v goreleaser, msg: "goreleaser is not on the PATH; see docs/install.md" }
+    env: { CGO_ENABLED: "0" }
+    cmds:
+      # What was prebuilt never outlives the task, so no later build can embed it stale.
+      - defer: rm -rf .release
+      - rm -rf .release && mkdir -p .release/share/completions
+      - go build -trimpath -buildvcs=true -o .release/ . ./backend/release
+      - .release/release version
+      - .release/release prebuild
+      - .release/release notices > .release/share/THIRD-PARTY-NOTICES.txt
+      - .release/flopdeck manual > .release/share/flopdeck.1
+      - gzip -9n < .release/share/flopdeck.1 > .release/flopdeck.1.gz
+      - for: [bash, zsh, fish]
+        cmd: .release/flopdeck completion {{.ITEM}} > .release/share/completions/flopdeck.{{.ITEM}}
+      - VERSION=$(.release/release version) goreleaser release --snapshot --clean
+
+  notices:
+    desc: Print the licences of all that a release links, and fail if one may not go with Apache-2.0
+    silent: true
+    cmd: go run ./backend/release notices
+
   test:
     desc: Run all tests
     cmd: go test ./...
@@ -86,15 +110,27 @@ tasks:
     desc: On a quiet machine, measure what a trace costs HPL, and the frames of a timeline of 64 ranks and a million events in Chromium
     cmd: go test -tags trial -count 1 -v -run '^TestTrialTrace' ./backend/e2e
 
+  trial:docs:
+    desc: Run the commands that the docs show at their full sizes
+    cmd: go test -tags trial -count 1 -timeout 60m -v -run '^TestTrialDocs' ./backend/e2e
+
+  trial:install:
+    desc: As root on a quiet machine, release the last commit, and run and serve from the archives, the .deb and go install
+    cmd: go test -tags trial -count 1 -timeout 60m -v -run '^TestTrialInstall$' ./backend/e2e {{.CLI_ARGS}}
+
   soak:
     desc: Send RUNS (default 200) mixed runs through one server amid cancels, killed ranks, viewers and kill -9, and look for losses and leaks
     cmd: go test -tags trial -count 1 -timeout 60m -v -run '^TestSoak' ./backend/e2e -runs {{.RUNS | default "200"}}
 
   fuzz:
-    desc: Run each fuzz target for TIME (default 30s)
+    desc: Run each fuzz target for TIME (default 30s), and name those that failed at the end
+    silent: true
     cmd: |
-      for package in $(go list ./...); do
-        for target in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
-          go test -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "30s"}} "$package" || exit 1
+      failed=
+      for package in $(go list -f '{{`{{if or .TestGoFiles .XTestGoFiles}}{{.Dir}}{{end}}`}}' ./...); do
+        for target in $(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\)(.*/\1/p' "$package"/*_test.go); do
+          echo "$target in $package"
+          go test -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "30s"}} "$package" || failed="$failed $target"
         done
       done
+      [ -z "$failed" ] || { echo "Failed:$failed"; exit 1; }

@@ -1,4 +1,4 @@
-# One run with a rank in each of four pods. See docs/kubernetes.md, which also says how to make the Secret.
+# One run with a rank in each of four pods. See docs/launchers.md, which also says how to make the Secret.
 apiVersion: v1
 kind: Service
 metadata:
