@@ -9,8 +9,8 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/host"
-	"github.com/flopdeck/flopdeck/ranks/internal/member"
 	"github.com/flopdeck/flopdeck/ranks/internal/suites"
+	"github.com/flopdeck/flopdeck/ranks/internal/transports"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -39,12 +39,20 @@ func Usable(cores, freeMemory, cache int) Capacity { return host.Usable(cores, f
 // Catalog returns what can be run on a host.
 func Catalog(capacity Capacity) shared.Catalog {
 	catalog := shared.Catalog{
-		Transports: append([]string{shared.Auto}, member.Transports()...), Kernels: bench.KernelNames(), Ranks: capacity.DefaultRanks(1, ""),
+		Transports: transports.Choices(transports.Here), Kernels: bench.KernelNames(), Ranks: capacity.DefaultRanks(1, ""),
 	}
 	for _, suite := range suites.All() {
 		catalog.Suites = append(catalog.Suites, suite.Suite)
 	}
 	return catalog
+}
+
+// TransportNames returns every name that a result can give as its transport, whichever system it is from.
+func TransportNames() (names []string) {
+	for _, kind := range transports.All {
+		names = append(names, kind.Name)
+	}
+	return names
 }
 
 // Check returns an error if a spec could run on no hosts at all. It fills in the defaults that do not depend on them.
@@ -83,7 +91,7 @@ func Check(spec shared.Spec) (shared.Spec, error) {
 		spec.Link = ""
 	}
 	trial := spec
-	if trial.Transport, err = resolveTransports(spec.Transport, allTransports, []int{1}); err != nil {
+	if trial.Transport, err = transports.Resolve(spec.Transport, nil, []int{1}); err != nil {
 		return spec, err
 	}
 	if spec.Suite == shared.Exec && strings.Contains(trial.Transport, ",") {
@@ -129,7 +137,11 @@ func Arrange(spec shared.Spec, nodes []shared.Node, shares []Share) (job Job, er
 		return job, err
 	}
 	job.Layout = &layout
-	if job.Spec.Transport, err = resolveTransports(spec.Transport, commonTransports(nodes), onHost); err != nil || spec.Suite == shared.Exec {
+	var systems []string
+	for i := range nodes {
+		systems = append(systems, transports.SystemOf(nodes[i].System))
+	}
+	if job.Spec.Transport, err = transports.Resolve(spec.Transport, systems, onHost); err != nil || spec.Suite == shared.Exec {
 		return job, err
 	}
 	plan, err := suites.Plan(bench.Request{Spec: job.Spec, Machine: bench.NewMachine(job.Spec, layout)})

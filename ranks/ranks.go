@@ -5,8 +5,8 @@ package ranks
 import (
 	"context"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/benchrank"
 	"github.com/flopdeck/flopdeck/ranks/internal/control"
-	"github.com/flopdeck/flopdeck/ranks/internal/worker"
 )
 
 type (
@@ -40,7 +40,7 @@ func Main() error {
 }
 
 // Work is [Main] for a process that has its ticket in hand.
-func Work(ticket Ticket) error { return worker.Run(ticket) }
+func Work(ticket Ticket) error { return benchrank.Run(ticket) }
 
 // Listen becomes the owner of a run, through the NATS server at url. Access is nil for a server
 // that admits the secret's own user.

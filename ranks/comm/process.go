@@ -11,8 +11,8 @@ import (
 
 	inner "github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/control"
-	"github.com/flopdeck/flopdeck/ranks/internal/member"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
+	"github.com/flopdeck/flopdeck/ranks/internal/rank"
 )
 
 // process is what the communicators of one rank share.
@@ -54,7 +54,7 @@ func (p *process) join() {
 		p.world, p.leave = inner.World(p2p.New(solitude{}, 0, 1, p2p.Options{}), &inner.Monitor{}), func() error { return nil }
 		return
 	}
-	program, err := member.JoinProgram(*ticket, func(err error) {
+	program, err := rank.JoinProgram(*ticket, func(err error) {
 		if err != nil {
 			panic(fmt.Errorf("comm on rank %d: %w", ticket.Rank, err))
 		}

@@ -10,16 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats-server/v2/server"
-	"github.com/nats-io/nats.go"
-
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport"
-	"github.com/flopdeck/flopdeck/ranks/internal/transport/hybrid"
-	"github.com/flopdeck/flopdeck/ranks/internal/transport/natslink"
-	"github.com/flopdeck/flopdeck/ranks/internal/transport/shm"
-	"github.com/flopdeck/flopdeck/ranks/internal/transport/tcp"
+	"github.com/flopdeck/flopdeck/ranks/internal/transports"
 )
 
 // Setup is a transport with options for the engine above it.
@@ -41,10 +35,12 @@ func (s Setup) hosts(size int) []int {
 
 // Fastest is the setup for tests that are not about the transport.
 func Fastest() Setup {
-	if shm.Supported {
-		return Setup{Transport: "shm"}
+	for _, kind := range transports.All {
+		if kind.RunsOn(transports.Here) {
+			return Setup{Transport: kind.Name}
+		}
 	}
-	return Setup{Transport: "nats"}
+	panic("this platform has no transport")
 }
 
 // Run calls body on each of size ranks over the fastest transport.
@@ -56,8 +52,8 @@ func Run(tb testing.TB, size int, body func(*comm.Comm)) {
 // Run calls body on each of size ranks, and returns when all have. A panic or a hang fails the test.
 func (s Setup) Run(tb testing.TB, size int, body func(*comm.Comm)) {
 	tb.Helper()
-	open, stop := s.opener(tb)
-	defer stop()
+	open, bus := s.opener(tb), &bus{}
+	defer bus.stop()
 	board, secret := newBoard(size), []byte(rand.Text())
 	outcomes, finished := make(chan error, size), make(chan struct{})
 	var closing sync.WaitGroup
@@ -68,7 +64,7 @@ func (s Setup) Run(tb testing.TB, size int, body func(*comm.Comm)) {
 					outcomes <- fmt.Errorf("rank %d: %v\n%s", rank, problem, debug.Stack())
 				}
 			}()
-			t, err := open(transport.Config{Rank: rank, Size: size, Hosts: s.hosts(size), Secret: secret, Exchange: board.exchange(rank)})
+			t, err := open(transport.Config{Rank: rank, Size: size, Hosts: s.hosts(size), Secret: secret, Exchange: board.exchange(rank)}, bus.connect)
 			if err != nil {
 				panic(err)
 			}
@@ -99,34 +95,19 @@ func (s Setup) Run(tb testing.TB, size int, body func(*comm.Comm)) {
 	closing.Wait()
 }
 
-func (s Setup) opener(tb testing.TB) (open func(transport.Config) (transport.Transport, error), stop func()) {
+func (s Setup) opener(tb testing.TB) transports.Opener {
 	tb.Helper()
-	switch {
-	case s.Transport == "shm" && shm.Supported:
-		return shm.New, func() {}
-	case s.Transport == "tcp" && tcp.Supported:
-		return tcp.New, func() {}
-	case s.Transport == "shm+tcp" && hybrid.Supported:
-		return hybrid.New, func() {}
-	case s.Transport == "relay":
-		return relayOpener(), func() {}
-	case s.Transport != "nats":
+	if s.Transport == Relay {
+		return relayOpener()
+	}
+	kind, found := transports.Find(s.Transport)
+	if !found {
+		tb.Fatalf("there is no transport %q", s.Transport)
+	}
+	if !kind.RunsOn(transports.Here) {
 		tb.Skipf("this platform has no %s transport", s.Transport)
 	}
-	bus, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, NoLog: true})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	if bus.Start(); !bus.ReadyForConnections(time.Minute) {
-		tb.Fatal("NATS did not start")
-	}
-	return func(config transport.Config) (transport.Transport, error) {
-		conn, err := nats.Connect(bus.ClientURL(), nats.NoReconnect(), nats.Timeout(time.Minute))
-		if err != nil {
-			return nil, err
-		}
-		return natslink.New(config, conn, "data")
-	}, func() { bus.Shutdown(); bus.WaitForShutdown() }
+	return kind.Open
 }
 
 // board stands in for the control plane. It serves two exchanges, which is the most that a transport needs.

@@ -7,16 +7,20 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/transport"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport/relay"
+	"github.com/flopdeck/flopdeck/ranks/internal/transports"
 	"github.com/flopdeck/flopdeck/shared/room"
 )
 
+// Relay names the transport of a room's browsers, which is in no register because no other run can choose it.
+const Relay = "relay"
+
 // relayOpener stands in for a room's server, which ranks may not import.
-func relayOpener() func(transport.Config) (transport.Transport, error) {
+func relayOpener() transports.Opener {
 	var (
 		once    sync.Once
 		inboxes []chan []byte
 	)
-	return func(config transport.Config) (transport.Transport, error) {
+	return func(config transport.Config, _ transports.Bus) (transport.Transport, error) {
 		once.Do(func() {
 			for range config.Size {
 				inboxes = append(inboxes, make(chan []byte, relay.InboxLength))

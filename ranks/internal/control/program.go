@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-// Protocol numbers all that a user's program shares with flopdeck: the ticket and the control messages. The program
+// protocol numbers all that a user's program shares with flopdeck: the ticket and the control messages. The program
 // holds the code of the release that it was built with, and its data goes only to other copies of itself.
 //
 // A new key of a message, which an older program ignores, needs no new number. After any
 // other change the number rises, and flopdeck goes on serving the earlier ones.
-const Protocol = 1
+const protocol = 1
 
 // served lists the protocols that this flopdeck speaks with a program.
 const served = "1"
@@ -32,8 +32,8 @@ func TakeProgramTicket() (*Ticket, error) {
 	if offered == "" {
 		return nil, nil
 	}
-	if !slices.Contains(strings.Split(offered, ","), strconv.Itoa(Protocol)) {
-		return nil, fmt.Errorf("this program speaks protocol %d, and the flopdeck that started it only %s; build both from one release", Protocol, offered)
+	if !slices.Contains(strings.Split(offered, ","), strconv.Itoa(protocol)) {
+		return nil, fmt.Errorf("this program speaks protocol %d, and the flopdeck that started it only %s; build both from one release", protocol, offered)
 	}
 	t, err := TicketFromEnvironment()
 	for _, name := range []string{protocolsVariable, urlVariable, secretVariable, accessVariable} {

@@ -7,9 +7,6 @@ import (
 	"github.com/flopdeck/flopdeck/shared/trace"
 )
 
-// EventBytes is the room that one event takes in a rank's buffer.
-const EventBytes = 8 * recordWords
-
 const recordWords = 4
 
 // record is a time, a head and two operands, whose meaning the head's kind gives.

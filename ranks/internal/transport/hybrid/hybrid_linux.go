@@ -9,9 +9,6 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// Supported reports whether this platform has the transport.
-const Supported = true
-
 // Transport is one rank's end of the hybrid transport.
 type Transport struct {
 	config  transport.Config

@@ -15,9 +15,6 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/transport/mesh"
 )
 
-// Supported reports whether this platform has the transport.
-const Supported = true
-
 const (
 	// hostBudget bounds the data of all rings on a host, until they reach their smallest size.
 	hostBudget = 256 << 20

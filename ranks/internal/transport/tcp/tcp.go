@@ -15,9 +15,6 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/transport/mesh"
 )
 
-// Supported reports whether this platform has the transport.
-const Supported = true
-
 const (
 	maxPayload = 4 << 20
 	eagerLimit = 128 << 10

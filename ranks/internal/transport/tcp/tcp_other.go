@@ -8,8 +8,5 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/transport"
 )
 
-// Supported reports whether this platform has the transport.
-const Supported = false
-
 // New always fails on this platform.
 func New(transport.Config) (transport.Transport, error) { return nil, errors.ErrUnsupported }

@@ -1,4 +1,4 @@
-package member
+package rank
 
 import (
 	"slices"
@@ -13,8 +13,8 @@ import (
 type Program struct {
 	World *comm.Comm
 
-	rank   *Process
-	engine *p2p.Engine
+	process *Process
+	engine  *p2p.Engine
 	// closing has a context of its own, so that its barrier matches none of the program's.
 	closing  *comm.Comm
 	finished atomic.Bool
@@ -23,42 +23,42 @@ type Program struct {
 // JoinProgram returns when all ranks have called it. If the run ends before [Program.Finish] has, another
 // goroutine calls abandoned, with nil if the owner hung up in good order.
 func JoinProgram(ticket control.Ticket, abandoned func(error)) (*Program, error) {
-	m, err := Join(ticket)
+	process, err := Join(ticket)
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{rank: m}
+	p := &Program{process: process}
 	go func() {
-		if err := m.Attend(); !p.finished.Load() {
+		if err := process.Attend(); !p.finished.Load() {
 			abandoned(err)
 		}
 	}()
-	spec, layout := m.Job.Spec, m.Job.Layout
-	options := p2p.Options{Spin: !slices.Contains(layout.Crowded, m.Rank), Link: spec.EmulatedLink()}
-	if p.World, p.engine, err = m.Connect(spec.Transport, layout.Hosts, options); err != nil {
+	spec, layout := process.Job.Spec, process.Job.Layout
+	options := p2p.Options{Spin: !slices.Contains(layout.Crowded, process.Rank), Link: spec.EmulatedLink()}
+	if p.World, p.engine, err = process.Connect(spec.Transport, layout.Hosts, options); err != nil {
 		return nil, err
 	}
 	p.closing = p.World.Split(0, 0)
-	m.StartTrace(p.World)
-	m.StartProfile()
+	process.StartTrace(p.World)
+	process.StartProfile()
 	return p, nil
 }
 
 // Finish returns when all ranks have called it.
 func (p *Program) Finish() error {
-	m := p.rank
-	m.SendProfile(true)
-	if err := m.Report(control.Report{Done: true}); err != nil {
+	process := p.process
+	process.SendProfile(true)
+	if err := process.Report(control.Report{Done: true}); err != nil {
 		return err
 	}
 	p.closing.FinishTrace()
-	m.SendTrace()
+	process.SendTrace()
 	p.closing.Barrier() // serves the peers that still need this rank
 	// Only now is nothing under way that a closed link would lose, and the owner has all reports.
-	if _, err := m.Exchange(nil); err != nil {
+	if _, err := process.Exchange(nil); err != nil {
 		return err
 	}
 	p.finished.Store(true)
-	m.Close()
+	process.Close()
 	return p.engine.Close()
 }

@@ -1,4 +1,4 @@
-package ranks
+package transports
 
 import (
 	"fmt"
@@ -23,13 +23,15 @@ func TestTheHostsDecideTheTransport(t *testing.T) {
 		{"auto", "tcp", []string{linux, mac}, []int{2, 2}},
 		{"auto", "nats", []string{windows, linux}, []int{2, 2}},
 		{"shm", "cannot join 2 hosts", []string{linux, linux}, []int{2, 2}},
+		{"auto", "nats", []string{"FreeBSD 14.2"}, []int{2}},
+		{"tcp,pigeon", `not "pigeon"`, []string{linux}, []int{2}},
 		{"shm", "has no shm", []string{mac}, []int{2}},
 	} {
-		var nodes []shared.Node
+		var systems []string
 		for _, os := range c.systems {
-			nodes = append(nodes, shared.Node{System: shared.System{OS: os}})
+			systems = append(systems, SystemOf(shared.System{OS: os}))
 		}
-		got, err := resolveTransports(c.list, commonTransports(nodes), c.ranks)
+		got, err := Resolve(c.list, systems, c.ranks)
 		if refused := strings.Contains(c.want, " "); refused && !strings.Contains(fmt.Sprint(err), c.want) || !refused && (got != c.want || err != nil) {
 			t.Errorf("%+v: got %q, %v", c, got, err)
 		}

@@ -1,4 +1,4 @@
-package member
+package rank
 
 import (
 	"time"
@@ -18,37 +18,37 @@ type sleep struct {
 	described bool
 }
 
-func (m *Process) heartbeat() {
+func (p *Process) heartbeat() {
 	var beat control.Heartbeat
 	var added []shared.NewCases
-	if m.Progress != nil {
-		beat.Section, beat.Done, added = m.Progress()
+	if p.Progress != nil {
+		beat.Section, beat.Done, added = p.Progress()
 	}
-	beat.Calls, beat.Call = m.monitor.Last()
-	m.timeSleep(&beat)
+	beat.Calls, beat.Call = p.monitor.Last()
+	p.timeSleep(&beat)
 	for i := range added {
-		_ = m.Report(control.Report{Event: &shared.Event{Cases: &added[i]}})
+		_ = p.Report(control.Report{Event: &shared.Event{Cases: &added[i]}})
 	}
-	_ = m.Report(control.Report{Heartbeat: &beat})
+	_ = p.Report(control.Report{Heartbeat: &beat})
 }
 
 // timeSleep adds to a heartbeat how long the rank has been getting nowhere. A rank that computes never is.
-func (m *Process) timeSleep(beat *control.Heartbeat) {
-	for _, engine := range *m.engines.Load() {
+func (p *Process) timeSleep(beat *control.Heartbeat) {
+	for _, engine := range *p.engines.Load() {
 		mark, asleep := engine.Asleep()
 		if !asleep {
 			continue
 		}
-		if m.sleep.calls != beat.Calls || m.sleep.mark != mark {
-			m.sleep = sleep{calls: beat.Calls, mark: mark}
+		if p.sleep.calls != beat.Calls || p.sleep.mark != mark {
+			p.sleep = sleep{calls: beat.Calls, mark: mark}
 			return
 		}
-		m.sleep.lasted += control.HeartbeatInterval
-		if beat.Asleep = m.sleep.lasted; beat.Asleep >= longSleep && !m.sleep.described {
+		p.sleep.lasted += control.HeartbeatInterval
+		if beat.Asleep = p.sleep.lasted; beat.Asleep >= longSleep && !p.sleep.described {
 			beat.Stall = engine.Stall()
-			m.sleep.described = beat.Stall != nil
+			p.sleep.described = beat.Stall != nil
 		}
 		return
 	}
-	m.sleep = sleep{}
+	p.sleep = sleep{}
 }

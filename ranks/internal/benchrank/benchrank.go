@@ -1,5 +1,5 @@
-// Package worker is the life of a rank process: it joins, calibrates, plans, runs each step and reports.
-package worker
+// Package benchrank is the life of a rank that runs benchmarks: it joins, calibrates, plans, runs each step and reports.
+package benchrank
 
 import (
 	"cmp"
@@ -16,8 +16,8 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/control"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
-	"github.com/flopdeck/flopdeck/ranks/internal/member"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
+	"github.com/flopdeck/flopdeck/ranks/internal/rank"
 	"github.com/flopdeck/flopdeck/ranks/internal/suites"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -26,7 +26,7 @@ import (
 const heapLimit = 48 << 20
 
 type worker struct {
-	*member.Process
+	*rank.Process
 	live bench.Live
 }
 
@@ -35,7 +35,7 @@ func Run(ticket control.Ticket) error {
 	runtime.GOMAXPROCS(2)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(heapLimit)
-	joined, err := member.Join(ticket)
+	joined, err := rank.Join(ticket)
 	if err != nil {
 		return err
 	}
