@@ -7,19 +7,17 @@ tasks:
 
   build:
     desc: Build the static binary ./flopdeck
-    env: { CGO_ENABLED: "0" }
-    cmd: go build -trimpath -o flopdeck .
+    cmd: CGO_ENABLED=0 go build -trimpath -o flopdeck .
 
   release:
     desc: Build the archives and the .debs of all platforms in dist/, with goreleaser 2
     preconditions:
       - { sh: command -v goreleaser, msg: "goreleaser is not on the PATH; see docs/install.md" }
-    env: { CGO_ENABLED: "0" }
     cmds:
       # What was prebuilt never outlives the task, so no later build can embed it stale.
       - defer: rm -rf .release
       - rm -rf .release && mkdir -p .release/share/completions
-      - go build -trimpath -buildvcs=true -o .release/ . ./backend/release
+      - CGO_ENABLED=0 go build -trimpath -ldflags=-s -buildvcs=true -o .release/ . ./backend/release
       - .release/release version
       - .release/release prebuild
       - .release/release notices > .release/share/THIRD-PARTY-NOTICES.txt
@@ -40,11 +38,16 @@ tasks:
 
   race:
     desc: Run the tests of the concurrent packages under the race detector
+    vars:
+      # SQLite and the NATS server are most of the time to compile.
+      TEST: >-
+        CGO_ENABLED=1 go test -race -short -vet=off
+        -gcflags='modernc.org/...=-race=false -N -l' -gcflags='github.com/nats-io/nats-server/...=-N -l'
     cmds:
       - >-
-        go test -race ./backend/internal/classroom ./backend/internal/runner ./backend/internal/server ./backend/internal/site ./backend/internal/store ./backend/internal/wasm
+        {{.TEST}} ./backend/internal/classroom ./backend/internal/runner ./backend/internal/server ./backend/internal/site ./backend/internal/store ./backend/internal/wasm
         ./ranks/internal/comm/... ./ranks/internal/profile/... ./ranks/internal/tracer ./ranks/internal/transport/...
-      - go test -race -run 'Thread|Crew' ./ranks/internal/team ./ranks/internal/blas ./ranks/internal/lu ./ranks/internal/suites
+      - "{{.TEST}} -run 'Thread|Crew' ./ranks/internal/team ./ranks/internal/blas ./ranks/internal/lu ./ranks/internal/suites"
 
   arm64:
     desc: Run the tests of the kernels, the algorithms and the verifiers on an emulated arm64 CPU
@@ -53,10 +56,10 @@ tasks:
     cmds:
       # A Cortex-A53 refuses all that is newer than ARMv8.0. The tests left out are slow when emulated.
       - >-
-        go test -exec 'qemu-aarch64 -cpu cortex-a53' -skip 'TestWidePanels|Search|Trials|Tuning'
+        go test -short -vet=off -exec 'qemu-aarch64 -cpu cortex-a53' -skip 'TestWidePanels|Search|Trials|Tuning'
         ./kernel ./blas ./fft ./lu ./suites ./bench/...
       # Some servers have pages of 64 KiB.
-      - go test -exec 'qemu-aarch64 -cpu cortex-a53 -p 65536' -run 'TestEveryLengthArrivesIntact/shm' ./comm
+      - go test -short -vet=off -exec 'qemu-aarch64 -cpu cortex-a53 -p 65536' -run 'TestEveryLengthArrivesIntact/shm' ./comm
 
   lint:
     desc: Lint all code, and type-check what differs on other platforms

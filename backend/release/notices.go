@@ -85,7 +85,7 @@ func releaseTargets() ([]string, error) {
 	return config.Builds[0].Targets, err
 }
 
-var legalName = regexp.MustCompile(`(?i)licen[cs]e|^(copying|copyright|notice|patents)`)
+var legalName = regexp.MustCompile(`(?i)licen[cs]e|^(copying|notice|patents)`)
 
 // notLinked matches the legal files that are about code outside the binaries. Go's is for GOEXPERIMENT=boringcrypto.
 // SQLite's lists its whole module graph, of which what is linked has its own notice here.
