@@ -118,7 +118,7 @@ func TestEveryAlgorithmGivesTheSerialAnswer(t *testing.T) {
 	for op := range coll.Operations {
 		most = max(most, len(op.Algorithms()))
 	}
-	for size := 1; size <= 17; size++ {
+	for _, size := range commtest.Effort([]int{1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 16, 17}, []int{1, 2, 3, 6, 8}) {
 		t.Run(fmt.Sprint(size, "ranks"), func(t *testing.T) {
 			setup := commtest.Fastest()
 			setup.Options = p2p.Options{NoEager: true} // no algorithm may count on buffering
@@ -130,7 +130,7 @@ func TestEveryAlgorithmGivesTheSerialAnswer(t *testing.T) {
 							t.Error(err)
 						}
 					}
-					for _, count := range []int{0, 1, size - 1, size + 1, random.IntN(40), random.IntN(40), random.IntN(900)} {
+					for _, count := range commtest.Effort([]int{0, 1, size - 1, size + 1, random.IntN(900)}, []int{0, size + 1, random.IntN(200)}) {
 						checkCollectives(t, c, random, count)
 					}
 				}

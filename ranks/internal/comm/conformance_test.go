@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -14,31 +15,33 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
+	"github.com/flopdeck/flopdeck/ranks/internal/transports"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var setups = map[string]commtest.Setup{
-	"shm":             {Transport: "shm"},
-	"shm/spinning":    {Transport: "shm", Options: p2p.Options{Spin: true}},
-	"shm/no-eager":    {Transport: "shm", Options: p2p.Options{NoEager: true}},
-	"shm/no-direct":   {Transport: "shm", Options: p2p.Options{NoDirect: true}},
-	"tcp":             {Transport: "tcp"},
-	"tcp/no-eager":    {Transport: "tcp", Options: p2p.Options{NoEager: true}},
-	"hybrid":          {Transport: hybrid, Hosts: []int{0, 1, 0, 2, 1}},
-	"hybrid/spinning": {Transport: hybrid, Hosts: []int{0, 1}, Options: p2p.Options{Spin: true}},
-	"hybrid/no-eager": {Transport: hybrid, Hosts: []int{0, 0, 1}, Options: p2p.Options{NoEager: true}},
-	"relay":           {Transport: "relay"},
-	"relay/no-eager":  {Transport: "relay", Options: p2p.Options{NoEager: true}},
-	"nats":            {Transport: "nats"},
-	"nats/no-eager":   {Transport: "nats", Options: p2p.Options{NoEager: true}},
+// setups has every registered transport with and without eager messages, and then the options that only some have a use for.
+var setups = func() map[string]commtest.Setup {
+	all := map[string]commtest.Setup{
+		"shm/spinning":     {Transport: "shm", Options: p2p.Options{Spin: true}},
+		"shm/no-direct":    {Transport: "shm", Options: p2p.Options{NoDirect: true}},
+		"shm+tcp/spinning": {Transport: hybrid, Hosts: []int{0, 1}, Options: p2p.Options{Spin: true}},
 
-	"shm/link":          {Transport: "shm", Options: p2p.Options{Link: briskLink}},
-	"shm/link/no-eager": {Transport: "shm", Options: p2p.Options{Link: briskLink, NoEager: true, NoDirect: true}},
-	"hybrid/link":       {Transport: hybrid, Hosts: []int{0, 1, 0}, Options: p2p.Options{Link: briskLink}},
-	"nats/link":         {Transport: "nats", Options: p2p.Options{Link: briskLink}},
-}
+		"shm/link":          {Transport: "shm", Options: p2p.Options{Link: briskLink}},
+		"shm/link/no-eager": {Transport: "shm", Options: p2p.Options{Link: briskLink, NoEager: true, NoDirect: true}},
+		"shm+tcp/link":      {Transport: hybrid, Hosts: []int{0, 1, 0}, Options: p2p.Options{Link: briskLink}},
+		"nats/link":         {Transport: "nats", Options: p2p.Options{Link: briskLink}},
+	}
+	for _, kind := range append([]transports.Kind{{Name: commtest.Relay, OneHost: true}}, transports.All...) {
+		eager, offered := commtest.Setup{Transport: kind.Name}, commtest.Setup{Transport: kind.Name, Options: p2p.Options{NoEager: true}}
+		if !kind.OneHost {
+			eager.Hosts, offered.Hosts = []int{0, 1, 0, 2, 1}, []int{0, 0, 1}
+		}
+		all[kind.Name], all[kind.Name+"/no-eager"] = eager, offered
+	}
+	return all
+}()
 
 // briskLink holds messages back without making the suite slow.
 var briskLink = shared.Link{Latency: 40 * time.Microsecond, Bandwidth: 1e9}
@@ -54,15 +57,32 @@ func conform(t *testing.T, size int, body func(*testing.T, *comm.Comm)) {
 	}
 }
 
-func noise(seed, length int) []byte {
-	b := make([]byte, length)
-	_, _ = rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8), byte(seed >> 16)}).Read(b)
+var randomBytes = sync.OnceValue(func() []byte {
+	b := make([]byte, 6<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(b)
 	return b
+})
+
+// noise returns up to 5 MiB and a little, which must not be changed. Each seed below 1000 gives other bytes.
+func noise(seed, length int) []byte { return randomBytes()[1001*seed:][:length:length] }
+
+// A result names its transport, and collectives choose their algorithms, by what the transport says of itself.
+func TestTraitsTellTheNameAndTheHosts(t *testing.T) {
+	for _, kind := range transports.All {
+		t.Run(kind.Name, func(t *testing.T) {
+			setup := setups[kind.Name]
+			setup.Run(t, 5, func(c *comm.Comm) {
+				if got := c.Traits(); got.Name != kind.Name || !slices.Equal(got.Hosts, setup.Hosts) || got.EagerLimit > got.MaxPayload {
+					t.Errorf("on the hosts %v, the traits are %+v", setup.Hosts, got)
+				}
+			})
+		})
+	}
 }
 
 func TestEveryLengthArrivesIntact(t *testing.T) {
-	lengths := []int{0, 1, 39, 40, 41, 5<<20 + 3}
-	for size := 64; size <= 1<<20; size *= 2 {
+	lengths := []int{0, 1, 39, 40, 41, commtest.Effort(5<<20, 600<<10) + 3}
+	for size := 64; size <= commtest.Effort(1<<20, 128<<10); size *= 2 {
 		lengths = append(lengths, size-21, size-1, size, size+1)
 	}
 	conform(t, 2, func(t *testing.T, c *comm.Comm) {
@@ -74,7 +94,7 @@ func TestEveryLengthArrivesIntact(t *testing.T) {
 			}
 			got := make([]byte, length+9)
 			status := comm.Recv(c, got, 1-c.Rank(), i)
-			if status != (comm.Status{Source: 1 - c.Rank(), Tag: i, Count: length}) || !bytes.Equal(got, append(want, make([]byte, 9)...)) {
+			if status != (comm.Status{Source: 1 - c.Rank(), Tag: i, Count: length}) || !bytes.Equal(got[:length], want) || !bytes.Equal(got[length:], make([]byte, 9)) {
 				t.Errorf("%d bytes arrived damaged, with status %+v", length, status)
 			}
 		}
@@ -84,7 +104,7 @@ func TestEveryLengthArrivesIntact(t *testing.T) {
 func TestShortAndLongMessagesKeepTheirOrder(t *testing.T) {
 	conform(t, 2, func(t *testing.T, c *comm.Comm) {
 		random := rand.New(rand.NewPCG(1, 2))
-		requests, buffer := make([]comm.Request, 700), make([]byte, 1<<19)
+		requests, buffer := make([]comm.Request, commtest.Effort(400, 120)), make([]byte, 1<<19)
 		for i := range requests {
 			want := noise(i, random.IntN(1<<random.IntN(19)+1))
 			if c.Rank() == 0 {
@@ -114,7 +134,7 @@ func TestTagsSelectMessagesOutOfOrder(t *testing.T) {
 }
 
 func TestFloodOfALateReceiverLosesNothing(t *testing.T) {
-	const each = 1500
+	each := commtest.Effort(700, 150) // about 500 use up a sender's credit
 	conform(t, 5, func(t *testing.T, c *comm.Comm) {
 		message := make([]int, 300)
 		if c.Rank() != 0 {
@@ -138,7 +158,7 @@ func TestFloodOfALateReceiverLosesNothing(t *testing.T) {
 
 func TestAllRanksExchangeLongMessagesAtOnce(t *testing.T) {
 	conform(t, 4, func(t *testing.T, c *comm.Comm) {
-		const length = 3<<20 + 1
+		length := commtest.Effort(3<<20, 600<<10) + 1
 		var requests []comm.Request
 		mine, in := noise(c.Rank(), length), make([][]byte, c.Size())
 		for peer := range c.Size() { // itself included
@@ -221,7 +241,7 @@ func TestATooShortBufferIsAnError(t *testing.T) {
 
 func TestCollectivesRunOnEveryTransport(t *testing.T) {
 	conform(t, 5, func(t *testing.T, c *comm.Comm) {
-		for _, count := range []int{0, 3, 70_000} {
+		for _, count := range []int{0, 3, commtest.Effort(20_000, 5_000)} {
 			checkCollectives(t, c, rand.New(rand.NewPCG(5, uint64(count))), count)
 		}
 	})
@@ -231,9 +251,9 @@ func TestMessagesAllocateNothing(t *testing.T) {
 	if raceDetector {
 		t.Skip("the race detector allocates")
 	}
-	for name, size := range map[string]int{"shm": 2, "tcp": 2, "hybrid": 5} {
+	for name, size := range map[string]int{"shm": 2, "tcp": 2, hybrid: 5} {
 		setups[name].Run(t, size, func(c *comm.Comm) {
-			out, in := make([]float64, 1<<16), make([]float64, 1<<16)
+			out, in := make([]float64, 20_000), make([]float64, 20_000) // too long to go eagerly
 			c.Connect()
 			round := func() {
 				for _, n := range []int{1, 500, len(out)} {

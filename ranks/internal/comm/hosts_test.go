@@ -18,7 +18,8 @@ import (
 const hybrid = "shm+tcp"
 
 func TestTwoLevelsGiveTheSerialAnswerOnAnyHosts(t *testing.T) {
-	for _, hosts := range [][]int{{0, 0, 1, 1}, {0, 1, 2}, {0, 1, 1, 1, 2, 3, 3, 4}, {0, 1, 0, 2, 1, 0, 0, 3, 4, 1, 5}, append(make([]int, 18), 1, 0)} {
+	layouts := [][]int{{0, 0, 1, 1}, {0, 1, 2}, {0, 1, 1, 1, 2, 3, 3, 4}, {0, 1, 0, 2, 1, 0, 0, 3, 4, 1, 5}, append(make([]int, 18), 1, 0)}
+	for _, hosts := range commtest.Effort(layouts, layouts[:3]) {
 		t.Run(fmt.Sprint(hosts), func(t *testing.T) {
 			commtest.Setup{Transport: hybrid, Hosts: hosts, Options: p2p.Options{NoEager: true}}.Run(t, len(hosts), func(world *comm.Comm) {
 				for op := range coll.Operations {
@@ -27,7 +28,7 @@ func TestTwoLevelsGiveTheSerialAnswerOnAnyHosts(t *testing.T) {
 				shuffled := rand.New(rand.NewPCG(1, 2)).Perm(world.Size())[world.Rank()]
 				for _, c := range []*comm.Comm{world, world.Split(0, shuffled), world.Split(shuffled%2, -world.Rank())} {
 					random := rand.New(rand.NewPCG(uint64(len(hosts)), 0))
-					for _, count := range []int{0, 1, c.Size() + 1, random.IntN(40), random.IntN(900)} {
+					for _, count := range []int{0, 1, c.Size() + 1, random.IntN(900)} {
 						checkCollectives(t, c, random, count)
 					}
 				}

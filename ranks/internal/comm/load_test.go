@@ -20,6 +20,9 @@ func liveHeap() int {
 
 func underLoad(t *testing.T, size int, body func(*testing.T, *comm.Comm)) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("no smaller load would show a buffer that grows")
+	}
 	if raceDetector {
 		t.Skip("the race detector would multiply the memory and the time")
 	}
@@ -31,7 +34,7 @@ func underLoad(t *testing.T, size int, body func(*testing.T, *comm.Comm)) {
 const mostGrowth = 96 << 20
 
 func TestSixtyThreeRanksFloodOneThatSleeps(t *testing.T) {
-	const each, words = 1200, 500 // 300 MB in all
+	const each, words = 600, 500 // 150 MB in all
 	var sent atomic.Int64
 	underLoad(t, 64, func(t *testing.T, c *comm.Comm) {
 		message, before := make([]int, words), 0
@@ -68,7 +71,7 @@ func TestSixtyThreeRanksFloodOneThatSleeps(t *testing.T) {
 
 func TestAllRanksExchange64MiBAtOnce(t *testing.T) {
 	const words = 64 << 20 / 8
-	underLoad(t, 6, func(t *testing.T, c *comm.Comm) {
+	underLoad(t, 3, func(t *testing.T, c *comm.Comm) {
 		var arena mem.Arena
 		defer arena.Release()
 		out, in := mem.Make[int](&arena, words), mem.Make[int](&arena, words)

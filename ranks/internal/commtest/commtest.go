@@ -43,6 +43,14 @@ func Fastest() Setup {
 	panic("this platform has no transport")
 }
 
+// Effort returns the first of two sizes or lists of cases, or under -short the second.
+func Effort[T any](full, short T) T {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
 // Run calls body on each of size ranks over the fastest transport.
 func Run(tb testing.TB, size int, body func(*comm.Comm)) {
 	tb.Helper()

@@ -35,7 +35,7 @@ func vectors(arena *mem.Arena, content []complex128) (x, other []complex128) {
 }
 
 func TestForwardMatchesGonum(t *testing.T) {
-	for n := 1; n <= 1<<20; n *= 2 {
+	for n := 1; n <= commtest.Effort(1<<20, 1<<15); n *= 2 {
 		input, want := example(n)
 		kerneltest.Each(t, func(t *testing.T, set *kernel.Set) {
 			var arena mem.Arena
@@ -56,7 +56,7 @@ func TestDistributedMatchesGonum(t *testing.T) {
 		commtest.Run(t, size, func(c *comm.Comm) {
 			threads := team.New(size%3, false, nil)
 			defer threads.Close()
-			for n := size * size; n <= 1<<14; n *= 2 {
+			for n := size * size; n <= commtest.Effort(1<<14, 1<<11); n *= 2 {
 				var arena mem.Arena
 				input, want := example(n)
 				from, to := c.Rank()*n/size, (c.Rank()+1)*n/size

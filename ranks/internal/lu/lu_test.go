@@ -55,9 +55,8 @@ func check(t *testing.T, grid *dist.Grid, random *rand.Rand, o lu.Options) {
 }
 
 func TestEveryVariantSolvesOnEveryGrid(t *testing.T) {
-	for _, shape := range []shared.Grid{
-		{P: 1, Q: 1}, {P: 1, Q: 2}, {P: 2, Q: 1}, {P: 1, Q: 3}, {P: 2, Q: 2}, {P: 3, Q: 2}, {P: 5, Q: 1}, {P: 1, Q: 7}, {P: 2, Q: 5},
-	} {
+	shapes := []shared.Grid{{P: 1, Q: 1}, {P: 2, Q: 1}, {P: 1, Q: 3}, {P: 3, Q: 2}, {P: 1, Q: 2}, {P: 2, Q: 2}, {P: 5, Q: 1}, {P: 1, Q: 7}, {P: 2, Q: 5}}
+	for _, shape := range commtest.Effort(shapes, shapes[:4]) {
 		t.Run(fmt.Sprint(shape), func(t *testing.T) {
 			setup := commtest.Fastest()
 			setup.NoEager = true
@@ -78,6 +77,9 @@ func TestEveryVariantSolvesOnEveryGrid(t *testing.T) {
 
 // Wide panels take the blocked paths: products in several slices, and U in stretches.
 func TestWidePanels(t *testing.T) {
+	if testing.Short() {
+		t.Skip("no smaller system takes those paths")
+	}
 	for _, shape := range []shared.Grid{{P: 1, Q: 2}, {P: 2, Q: 1}} {
 		commtest.Run(t, 2, func(c *comm.Comm) {
 			check(t, dist.NewGrid(c, shape, c.Rank(), false), rand.New(rand.NewPCG(1, 1)),
@@ -91,7 +93,7 @@ func TestThreadsShareTheUpdate(t *testing.T) {
 	for _, shape := range []shared.Grid{{P: 1, Q: 1}, {P: 1, Q: 2}, {P: 2, Q: 2}} {
 		commtest.Run(t, shape.P*shape.Q, func(c *comm.Comm) {
 			grid, random := dist.NewGrid(c, shape, c.Rank(), false), rand.New(rand.NewPCG(3, 3))
-			for variant := range 6 {
+			for variant := range commtest.Effort(6, 3) {
 				check(t, grid, random, lu.Options{N: 301, NB: 23, PFact: 2, RFact: 1, NBMin: 4, NDiv: 2, Bcast: variant, Depth: variant % 3})
 			}
 		})
