@@ -20,10 +20,10 @@ type Comm struct {
 }
 
 // Rank returns the caller's number in c, from 0 to c.Size()-1.
-func (c *Comm) Rank() int { return c.inner.Rank() }
+func (c *Comm) Rank() int { return c.valid("Rank").Rank() }
 
 // Size returns the number of ranks in c.
-func (c *Comm) Size() int { return c.inner.Size() }
+func (c *Comm) Size() int { return c.valid("Size").Size() }
 
 // Split divides c into one communicator for each colour, and returns the caller's. Its ranks are ordered
 // by key, and then as in c. Every rank of c must call it. One that gives a negative colour gets nil.
@@ -37,10 +37,19 @@ func (c *Comm) Split(colour, key int) (part *Comm) {
 }
 
 func (c *Comm) call(name string, body func()) {
-	if c == nil {
-		panic(fmt.Errorf("comm.%s on rank %d: the communicator is nil", name, current(name).world.Rank()))
-	}
+	c.valid(name)
 	c.process.call(name, body)
+}
+
+// valid returns the workings of c, and panics with the name of a call if it has none.
+func (c *Comm) valid(call string) *inner.Comm {
+	switch {
+	case c == nil:
+		panic(fmt.Errorf("comm.%s on rank %d: the communicator is nil", call, current(call).world.Rank()))
+	case c.inner == nil:
+		panic(fmt.Errorf("comm.%s: the communicator is from neither Join nor Split", call))
+	}
+	return c.inner
 }
 
 // member returns a rank that it has checked.

@@ -35,6 +35,8 @@ func TestMisuseNamesTheCallAndTheRank(t *testing.T) {
 		"Allgatherv on rank 0: the length of counts is 2":                func(c *Comm) { Allgatherv(c, one, one, two) },
 		"Alltoall on rank 0: in is too short":                            func(c *Comm) { Alltoall(c, two, one) },
 		"Barrier on rank 0: the communicator is nil":                     func(c *Comm) { Barrier(c.Split(-1, 0)) },
+		"Rank on rank 0: the communicator is nil":                        func(c *Comm) { c.Split(-1, 0).Rank() },
+		"Size: the communicator is from neither Join nor Split":          func(*Comm) { new(Comm).Size() },
 		"Barrier on rank 0: it was called after Finish":                  func(c *Comm) { Finish(); Barrier(c) },
 		"Barrier on rank 0: another goroutine":                           func(c *Comm) { c.call("Recv", func() { Barrier(c) }) },
 		"Finish on rank 0: 1 of its Isend and Irecv":                     func(c *Comm) { Irecv(c, one, 0, 0); Finish() },

@@ -113,9 +113,6 @@ func current(call string) *process {
 
 // call runs the body of a call, and names the call in whatever goes wrong.
 func (p *process) call(name string, body func()) {
-	if p == nil {
-		panic(fmt.Errorf("comm.%s: the communicator is from neither Join nor Split", name))
-	}
 	var err error
 	switch {
 	case p.busy.Swap(true):
