@@ -7,6 +7,7 @@ package bench
 import (
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -88,15 +89,21 @@ func Timed(f func()) float64 {
 	return max(time.Since(start).Seconds(), 1e-9)
 }
 
-// Largest returns the largest n up to limit for which fits holds, or 0. fits must not hold again once it has failed.
-func Largest(limit int, fits func(n int) bool) int {
-	low, high := 0, limit
-	for low < high {
-		if middle := high - (high-low)/2; fits(middle) {
-			low = middle
-		} else {
-			high = middle - 1
-		}
+// Everywhere reports whether something holds on all ranks of c, which must all call it.
+func Everywhere(c *comm.Comm, holds bool) bool {
+	return comm.AllreduceOne(c, asNumber(holds), comm.Min) == 1
+}
+
+// AsFirstSays gives all ranks of c the answer of its rank 0.
+func AsFirstSays(c *comm.Comm, mine bool) bool {
+	answer := []int{asNumber(mine)}
+	comm.Bcast(c, answer, 0)
+	return answer[0] == 1
+}
+
+func asNumber(truth bool) int {
+	if truth {
+		return 1
 	}
-	return low
+	return 0
 }

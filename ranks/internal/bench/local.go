@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -75,11 +76,7 @@ func (l Local) step(m Machine, mode string, ranks int, prefix, who string, run f
 
 // flatten puts an outcome into one message: whether it failed, its scores, its details.
 func flatten(o Outcome) []float64 {
-	failures := 1.0
-	if o.Passed {
-		failures = 0
-	}
-	return append(append([]float64{failures}, o.Scores...), o.Details...)
+	return slices.Concat([]float64{float64(asNumber(!o.Passed))}, o.Scores, o.Details)
 }
 
 func (l Local) star(e *Env) {

@@ -39,17 +39,20 @@ func (r Request) Size(option string, fallback int) (int, error) {
 	return n, nil
 }
 
-// Budget returns the seconds that a preset gives to all suites together. Full is bound by memory alone.
-func (r Request) Budget() float64 {
+// ByPreset returns the one of three sizes that is for the request's preset.
+func (r Request) ByPreset(quick, standard, full int) int {
 	switch r.Preset {
 	case shared.Standard:
-		return 600
+		return standard
 	case shared.Full:
-		return 3600
+		return full
 	default:
-		return 40
+		return quick
 	}
 }
+
+// Budget returns the seconds that a preset gives to all suites together. Full is bound by memory alone.
+func (r Request) Budget() float64 { return float64(r.ByPreset(40, 600, 3600)) }
 
 // rankOverhead is the memory of a rank process beside its data.
 const rankOverhead = 24 << 20

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
-	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 	"github.com/flopdeck/flopdeck/ranks/internal/suites"
 	"github.com/flopdeck/flopdeck/shared"
@@ -20,7 +19,7 @@ func (w *worker) runRounds(env *bench.Env, request bench.Request, plan bench.Pla
 			return err
 		}
 		w.live.Rest()
-		if !goesOn(env.World, time.Since(start).Seconds() < w.Job.Spec.Duration) {
+		if !bench.AsFirstSays(env.World, time.Since(start).Seconds() < w.Job.Spec.Duration) { // the ranks' clocks need not agree
 			return nil
 		}
 		// A new plan has the same steps, without what the old ones noted for each other.
@@ -44,14 +43,4 @@ func (w *worker) runSteps(env *bench.Env, steps []bench.Step, before int) error 
 		}
 	}
 	return nil
-}
-
-// goesOn gives every rank the answer of rank 0, since their clocks need not agree.
-func goesOn(world *comm.Comm, mine bool) bool {
-	answer := []uint64{0}
-	if mine {
-		answer[0] = 1
-	}
-	comm.Bcast(world, answer, 0)
-	return answer[0] == 1
 }

@@ -20,6 +20,9 @@ func (a Axis) Count(n int) int {
 // Global returns the index that Me holds at a local index.
 func (a Axis) Global(local int) int { return (local/a.Block*a.Parts+a.Me)*a.Block + local%a.Block }
 
+// Gap returns how many indices lie between one block that Me holds and its next.
+func (a Axis) Gap() int { return (a.Parts - 1) * a.Block }
+
 // Run is a stretch of consecutive indices within one block.
 type Run struct{ Global, Local, Length int }
 

@@ -103,6 +103,17 @@ func (m Matrix[U, V]) View(i, j, rows, cols int) Matrix[U, V] {
 	return Matrix[U, V]{m.view(i, j, rows, cols)}
 }
 
+// RowRange returns the rows from one global index up to another.
+func (m Matrix[U, V]) RowRange(from, to int) Matrix[U, V] { return m.View(from, 0, to-from, m.Cols()) }
+
+// ColRange returns the columns from one global index up to another.
+func (m Matrix[U, V]) ColRange(from, to int) Matrix[U, V] { return m.View(0, from, m.Rows(), to-from) }
+
+// Like returns the corner of m, which serves as a buffer, that has the size of another matrix.
+func (m Matrix[U, V]) Like(other Matrix[MC, MR]) Matrix[U, V] {
+	return m.View(0, 0, other.Rows(), other.Cols())
+}
+
 func (s spread) view(i, j, rows, cols int) spread {
 	g, v := s.grid, spread{grid: s.grid}
 	var top, left int
@@ -112,8 +123,13 @@ func (s spread) view(i, j, rows, cols int) spread {
 	return v
 }
 
-// Transpose returns the transpose of src, which takes no communication. It is held in buffer, which
-// must have room for the largest share that any alignment gives a rank.
+// NewTransposeBuffer returns room for the transpose of any rows x cols view of an [MC,MR] matrix that has all its columns.
+// A view's first row may lie on any grid row, so each rank has room for one more.
+func NewTransposeBuffer(arena *mem.Arena, g *Grid, rows, cols int) Matrix[MR, MC] {
+	return New[MR, MC](arena, g, cols, rows+g.P)
+}
+
+// Transpose returns the transpose of src, which takes no communication. It is held in a buffer from [NewTransposeBuffer].
 func Transpose[U, V Distribution](e *blas.Engine, buffer Matrix[V, U], src Matrix[U, V]) (dst Matrix[V, U]) {
 	dst.spread = spread{grid: src.grid, rows: src.cols, cols: src.rows, Local: buffer.Local.View(0, 0, src.Local.Cols, src.Local.Rows)}
 	e.SetTransposed(dst.Local, src.Local)

@@ -41,6 +41,11 @@ func NewGrid(c *comm.Comm, shape shared.Grid, number int, columnMajor bool) *Gri
 // PlaceOf returns the place of a rank of All.
 func (g *Grid) PlaceOf(rank int) Place { return Place{rank % g.P, rank / g.P} }
 
+// LargestShare returns the rows and columns that the first place of a grid holds of a block-cyclic matrix. No other holds more.
+func LargestShare(shape shared.Grid, block, rows, cols int) (localRows, localCols int) {
+	return Axis{Block: block, Parts: shape.P}.Count(rows), Axis{Block: block, Parts: shape.Q}.Count(cols)
+}
+
 // Axes returns the block-cyclic distributions of a matrix's rows and columns, as seen from a place.
 func (g *Grid) Axes(block int, at Place) (rows, cols Axis) {
 	return Axis{Block: block, Parts: g.P, Me: at.Row}, Axis{Block: block, Parts: g.Q, Me: at.Col}

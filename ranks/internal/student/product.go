@@ -21,7 +21,8 @@ func (r *rank) solo() {
 	defer arena.Release()
 	p := r.Product.Solo()
 	a, b, c := blas.New(&arena, p.N, p.K), blas.New(&arena, p.K, p.N), blas.New(&arena, p.N, p.N)
-	fill(p, 0, a, b)
+	whole := dist.Axis{Block: 1, Parts: 1}
+	fill(p, 0, a, b, whole, whole)
 	crew := blas.NewCrew(&arena, kernel.Best(), nil, blas.Limits{Rows: p.N, Depth: p.K})
 	multiply := func() { crew.Gemm(1, a, b, 0, c) }
 	r.world.Barrier()   // others may still be timing messages through a machine that this rank shares
@@ -44,7 +45,8 @@ func (r *rank) multiply() {
 		B:     dist.New[dist.MC, dist.MR](&arena, grid, p.K, p.N),
 		C:     dist.New[dist.MC, dist.MR](&arena, grid, p.N, p.N),
 	}
-	fill(p, r.Rank, product.A.Local, product.B.Local)
+	rows, cols := grid.Axes(1, grid.Me)
+	fill(p, r.Rank, product.A.Local, product.B.Local, rows, cols)
 	panels := 0
 	product.After = func(phase summa.Phase, _ int) {
 		if phase == summa.Multiply {
@@ -63,14 +65,14 @@ func (r *rank) multiply() {
 
 // fill makes a rank's parts of A and B. SUMMA deals the inner index in turn. How the rows and columns of C
 // are numbered does not matter to it, so they are numbered such that each rank's lie side by side.
-func fill(p room.Product, rank int, a, b blas.Matrix) {
+func fill(p room.Product, rank int, a, b blas.Matrix, rows, cols dist.Axis) {
 	block := p.Block(rank)
 	for l := range a.Cols {
-		p.ColumnOfA(a.Col(l), block.Top, rank%p.Q+l*p.Q)
+		p.ColumnOfA(a.Col(l), block.Top, cols.Global(l))
 	}
 	row := make([]float64, b.Cols)
 	for l := range b.Rows {
-		p.RowOfB(row, block.Left, rank/p.Q+l*p.P)
+		p.RowOfB(row, block.Left, rows.Global(l))
 		for j, entry := range row {
 			*b.At(l, j) = entry
 		}

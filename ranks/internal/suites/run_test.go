@@ -10,6 +10,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/benchtest"
+	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel/kerneltest"
 	"github.com/flopdeck/flopdeck/ranks/internal/suites"
@@ -39,7 +40,7 @@ func run(t *testing.T, rig benchtest.Rig, command string) *shared.Plan {
 }
 
 func TestEveryBenchmarkPasses(t *testing.T) {
-	usual := []int{1, 2, 3, 6}
+	usual := commtest.Effort([]int{1, 2, 3, 6}, []int{1, 3})
 	for command, counts := range map[string][]int{
 		"hpcc n=131 nb=7": {1}, "hpcc n=53 nb=5": {2},
 		"hpl n=1": usual, "hpl n=97 nb=5": usual, "hpl n=250 nb=1": {1, 2}, "hpl n=33 nb=2^40": usual, "hpl n=64 nb=8 grid=2x1": {2, 5},

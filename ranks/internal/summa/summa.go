@@ -1,8 +1,12 @@
 // Package summa multiplies matrices that are spread over a grid of ranks: C = alpha·A·B + beta·C, in the five
-// ways that Elemental has.
+// ways that Elemental has. Each is in a file of its own, under its equation.
+//
+// A panel's name ends in its distribution, and has a T if it is held transposed. D1 is a rank's own term of the sum for C1.
 package summa
 
 import (
+	"iter"
+
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -83,16 +87,24 @@ func (p *Product) Prepare(arena *mem.Arena, v Variant) func() {
 func (p *Product) scene(name string, multiply func()) func() {
 	m, n, k := p.shape()
 	return func() {
-		p.Grid.All.Mark(name, p.Grid.All.Rank(), p.Grid.P, p.Grid.Q, m, n, k, p.NB)
+		p.mark(name, p.Grid.All.Rank(), p.Grid.P, p.Grid.Q, m, n, k, p.NB)
 		multiply()
-		p.Grid.All.Mark(replay.End)
+		p.mark(replay.End)
 	}
 }
 
-// after keeps what the caller does between the phases out of a replay's steps.
-func (p *Product) after(phase Phase, width int) {
-	p.Grid.All.Mark(replay.Pause)
-	p.After(phase, width)
+// mark begins a step of a replay.
+func (p *Product) mark(step string, values ...int) { p.Grid.All.Mark(step, values...) }
+
+// panels yields the bounds of the stretches of at most width into which n indices fall.
+func panels(n, width int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from := 0; from < n; from += width {
+			if !yield(from, min(from+width, n)) {
+				return
+			}
+		}
+	}
 }
 
 func (p *Product) progress(flops float64) {

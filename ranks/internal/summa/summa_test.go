@@ -85,6 +85,29 @@ func checkProduct(t *testing.T, g *dist.Grid, v summa.Variant, m, n, k, nb int) 
 	}
 }
 
+func TestNoVariantAllocatesWhileItMultiplies(t *testing.T) {
+	const n = 40
+	commtest.Run(t, 1, func(c *comm.Comm) {
+		var arena mem.Arena
+		defer arena.Release()
+		g := dist.NewGrid(c, shared.Grid{P: 1, Q: 1}, 0, true)
+		square := func() summa.Matrix { return dist.New[dist.MC, dist.MR](&arena, g, n, n) }
+		for _, v := range []summa.Variant{summa.StationaryA, summa.StationaryB, summa.StationaryC, inPhases, summa.Dot, summa.Cannon} {
+			p := summa.Product{
+				Alpha: 1, A: square(), B: square(), C: square(), NB: 16, Grid: g, Mover: dist.NewMover(&arena, g, n),
+				Local: blas.NewCrew(&arena, kernel.Best(), nil, blas.Limits{Rows: n, Depth: n}),
+			}
+			prepared := v
+			if v == inPhases {
+				prepared, p.After = summa.StationaryC, func(summa.Phase, int) {}
+			}
+			if allocations := testing.AllocsPerRun(10, p.Prepare(&arena, prepared)); allocations > 0 {
+				t.Errorf("%s allocates %v times", v, allocations)
+			}
+		}
+	})
+}
+
 func TestEntriesAreDealtOneAtATime(t *testing.T) {
 	commtest.Run(t, 6, func(c *comm.Comm) {
 		var arena mem.Arena

@@ -41,6 +41,7 @@ func (r Rig) Run(tb testing.TB, plan func(bench.Machine) []bench.Step) *shared.P
 		if r.Kernels != nil {
 			e.Kernels = r.Kernels(world.Rank())
 		}
+		world.UseKernels(e.Kernels)
 		for _, step := range plan(e.Machine) {
 			if section := e.Run(step); world.Rank() == 0 {
 				result.Sections = append(result.Sections, section)

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
 	"github.com/flopdeck/flopdeck/shared"
 	"github.com/flopdeck/flopdeck/shared/findings"
 )
@@ -180,7 +181,7 @@ func TestABadNetworkSideIsToldByItsDirection(t *testing.T) {
 // The noise alone may reach the threshold, and some first tests are disturbed on top of it.
 func TestExactlyTheFaultsAreBlamedThroughNoise(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		size := rapid.OneOf(rapid.IntRange(8, 40), rapid.IntRange(8, 80), rapid.SampledFrom([]int{9, 255, 1000})).Draw(t, "size")
+		size := rapid.OneOf(rapid.IntRange(8, 40), rapid.IntRange(8, 80), rapid.SampledFrom([]int{9, 255, commtest.Effort(1000, 300)})).Draw(t, "size")
 		c, seed, want := newCluster(size), rapid.Uint64().Draw(t, "seed"), map[string]findings.Finding{}
 		random := rand.New(rand.NewPCG(seed, 1))
 		c.noise = rapid.Float64Range(0, 0.14).Draw(t, "noise")

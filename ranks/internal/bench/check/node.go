@@ -27,23 +27,12 @@ func (t *test) newNode(e *bench.Env) *node {
 }
 
 // agree tells all ranks of the node whether its first rank wants another test.
-func (n *node) agree(more bool) bool {
-	word := []int{0}
-	if more {
-		word[0] = 1
-	}
-	comm.Bcast(n.ranks, word, 0)
-	return word[0] == 1
-}
+func (n *node) agree(more bool) bool { return bench.AsFirstSays(n.ranks, more) }
 
 // measure runs the three tests on all ranks of the node. Its rates are those of the whole node.
 func (n *node) measure() (r reading) {
 	record := func(i int, rate float64, passed bool) {
-		failures := 1
-		if passed {
-			failures = 0
-		}
-		r.rates[i], r.wrong[i] = rate, comm.AllreduceOne(n.ranks, failures, comm.Sum) > 0
+		r.rates[i], r.wrong[i] = rate, !bench.Everywhere(n.ranks, passed)
 	}
 	rate, passed := dgemm.Measure(&n.env, n.sizes.dgemm)
 	record(dgemmRate, comm.AllreduceOne(n.ranks, rate, comm.Sum), passed)

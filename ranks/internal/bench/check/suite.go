@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpl"
 	"github.com/flopdeck/flopdeck/ranks/internal/lu"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -69,7 +70,7 @@ func plan(r bench.Request) (bench.Plan, error) {
 		t.ranks[host]++
 	}
 	crowded := r.Machine.Machines > 0 && r.Machine.Machines < len(t.ranks)
-	t.inTurn, t.patience = crowded || r.Options["in-turn"] == "true", max(1, map[string]float64{shared.Standard: 4, shared.Full: 16}[r.Preset])
+	t.inTurn, t.patience = crowded || r.Options["in-turn"] == "true", float64(r.ByPreset(1, 4, 16))
 	var errs [5]error
 	t.threshold, errs[0] = threshold(r)
 	t.dgemmN, errs[1] = r.Size("dgemm-n", 0)
@@ -154,7 +155,7 @@ func (t *test) sizes(ranks int) sizes {
 		work *= min(1, hostsAtLeisure/float64(len(t.ranks)))
 	}
 	elements := memoryShare * float64(t.machine.Memory) / float64(len(t.hosts)) / 8
-	s := sizes{dgemm: t.dgemmN, stream: t.streamN, grid: shared.Grid{P: int(math.Sqrt(float64(ranks)))}}
+	s := sizes{dgemm: t.dgemmN, stream: t.streamN}
 	if s.dgemm == 0 {
 		s.dgemm = coarse(min(math.Cbrt(dgemmSeconds*work/2), math.Sqrt(elements/3)))
 	}
@@ -165,22 +166,11 @@ func (t *test) sizes(ranks int) sizes {
 	if n == 0 {
 		n = coarse(min(math.Cbrt(1.5*hplSeconds*work*float64(ranks)), math.Sqrt(elements*float64(ranks))))
 	}
-	for ranks%s.grid.P != 0 {
-		s.grid.P--
-	}
-	s.grid.Q = ranks / s.grid.P
-	// Each column of the grid gets several blocks, in whole tiles of any kernel.
-	nb := 48 * min(max(n/(4*48*s.grid.Q), 1), 4)
-	s.hpl = lu.Options{N: n, NB: nb, PFact: 2, RFact: 1, NBMin: 4, NDiv: 2, Bcast: 1, Depth: 1, Swap: 2, SwapColumns: 64}
+	s.grid, s.hpl = hpl.Usual(n, ranks)
 	return s
 }
 
-// coarse rounds down to 2 or 3 times a power of two, which keeps the noise of the calibration from changing the size in every run.
-func coarse(x float64) int {
-	x = max(x, 64)
-	step := math.Exp2(math.Floor(math.Log2(x)) - 1)
-	return int(math.Floor(x/step) * step)
-}
+func coarse(x float64) int { return bench.Coarse(max(x, 64)) }
 
 // cost returns the bytes that each rank of a node holds, and the expected seconds of its tests.
 func (t *test) cost(ranks int) (bytes, seconds float64) {

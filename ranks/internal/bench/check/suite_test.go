@@ -8,7 +8,6 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/benchtest"
-	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/shared"
 	"github.com/flopdeck/flopdeck/shared/findings"
 )
@@ -29,31 +28,11 @@ func run(t *testing.T, rig benchtest.Rig, inTurn string, hosts ...int) *shared.P
 }
 
 func TestANodeWithWrongResultsIsBlamedAndHasNoScore(t *testing.T) {
-	for why, spoil := range map[string]func(*kernel.Set){
-		"DGEMM failed its check, HPL failed its check": func(s *kernel.Set) {
-			sound := s.Multiply
-			s.Multiply = func(tiles, k int, alpha float64, a, b []float64, beta float64, c []float64, stride int) {
-				sound(tiles, k, alpha, a, b, beta, c, stride)
-				c[0] += 1e-6
-			}
-		},
-		"STREAM failed its check": func(s *kernel.Set) {
-			sound := s.Triad
-			s.Triad = func(dst []float64, q float64, x, y []float64, streaming bool) {
-				if sound(dst, q, x, y, streaming); streaming { // HPL calls it too, within the caches
-					dst[0] += 1e-6
-				}
-			}
-		},
+	for why, spoil := range map[string]benchtest.Fault{
+		"DGEMM failed its check, HPL failed its check": benchtest.WrongProduct, "STREAM failed its check": benchtest.WrongTriad,
 	} {
 		for _, inTurn := range []string{"true", "false"} {
-			result := run(t, benchtest.Rig{Kernels: func(rank int) *kernel.Set {
-				set := *kernel.Best()
-				if rank == 4 {
-					spoil(&set)
-				}
-				return &set
-			}}, inTurn, 0, 1, 2, 0, 1, 2)
+			result := run(t, benchtest.Rig{Kernels: spoil.On(4, 1e-6)}, inTurn, 0, 1, 2, 0, 1, 2)
 			ranking := findings.Table(result, findings.Section, findings.Ranking)
 			first, last := ranking.Cases[0], ranking.Cases[2]
 			excluded, _ := findings.Excluded(&ranking)

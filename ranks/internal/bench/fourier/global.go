@@ -1,7 +1,6 @@
 package fourier
 
 import (
-	"math/bits"
 	"strconv"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
@@ -22,7 +21,7 @@ var phases = []string{
 }
 
 // Ranks returns how many of a run's ranks share the global transform: the largest power of two.
-func Ranks(all int) int { return 1 << (bits.Len(uint(all)) - 1) }
+func Ranks(all int) int { return bench.PowerOfTwo(all) }
 
 // GlobalStep returns the MPIFFT test for n points, a power of two of at least the square of [Ranks].
 func GlobalStep(m bench.Machine, n int, threshold float64) bench.Step {

@@ -11,11 +11,6 @@ var group = shared.Group{
 	About: "Multiplies two matrices on one rank and then on a grid of all ranks, as Elemental's example does.",
 }
 
-// localShape returns rank 0's part of C, which is the largest.
-func (p problem) localShape() (rows, cols int) {
-	return dist.Axis{Block: 1, Parts: p.grid.P}.Count(p.m), dist.Axis{Block: 1, Parts: p.grid.Q}.Count(p.n)
-}
-
 func (p problem) section() shared.Section {
 	f := bench.Figures{Group: group.Title}
 	f.Add("Gemm_Gflops", "Distributed Gemm", "GFlop/s", "The rate of the product on the grid, its communication included.", bench.Higher, bench.Headline)
@@ -34,7 +29,7 @@ func (p problem) section() shared.Section {
 	f.Add("Gemm_GridCols", "Grid columns", "", "The columns of the process grid.", bench.IsInt(p.grid.Q))
 	f.Add("Gemm_Algorithm", "Algorithm", "", "Which matrix stays in place, or Cannon's shifts.", bench.Is(shared.Text(string(p.variant))))
 	f.Add("Gemm_Residual", "Residual", "", "The larger scaled error of the two products, which must stay below 16.")
-	rows, cols := p.localShape()
+	rows, cols := dist.LargestShare(p.grid, 1, p.m, p.n)
 	f.Add("Gemm_LocalRows", "Local rows", "", "Rank 0's rows of C.", bench.IsInt(rows), bench.Detail)
 	f.Add("Gemm_LocalCols", "Local columns", "", "Rank 0's columns of C.", bench.IsInt(cols), bench.Detail)
 

@@ -27,7 +27,7 @@ func (p problem) run(e *bench.Env) {
 	var (
 		wholes   mem.Arena
 		a, b     blas.Matrix
-		check    checker
+		check    bench.ProductCheck
 		residual float64
 	)
 	defer wholes.Release()
@@ -35,7 +35,7 @@ func (p problem) run(e *bench.Env) {
 	if all.Rank() == 0 {
 		a, b = blas.New(&wholes, p.m, p.k), blas.New(&wholes, p.k, p.n)
 		lcg.Fill(b.Data, -1, 1, lcg.Fill(a.Data, -1, 1, 1))
-		check = newChecker(a, b)
+		check = bench.NewProductCheck(a, b)
 		residual = p.sequential(e, crew, a, b, check)
 	}
 	e.SetReal("Gemm_RootWait", bench.Timed(all.Barrier))
@@ -71,21 +71,21 @@ func (p problem) run(e *bench.Env) {
 	}))
 	all.Phase("check")
 	if all.Rank() == 0 {
-		residual = max(residual, check.residual(c.Local))
+		residual = max(residual, check.Residual(c.Local))
 		e.SetReal("Gemm_Residual", residual)
 		e.Judge(bench.Verdict(residual < bench.Threshold))
 	}
 }
 
 // sequential multiplies on this rank alone, and returns the residual.
-func (p problem) sequential(e *bench.Env, crew *blas.Crew, a, b blas.Matrix, check checker) float64 {
+func (p problem) sequential(e *bench.Env, crew *blas.Crew, a, b blas.Matrix, check bench.ProductCheck) float64 {
 	var arena mem.Arena
 	defer arena.Release()
 	c := blas.New(&arena, p.m, p.n)
 	seconds := bench.Timed(func() { crew.Gemm(1, a, b, 0, c) })
 	e.SetReal("Gemm_SequentialTime", seconds)
 	e.SetReal("Gemm_SequentialGflops", p.flops()/seconds/1e9)
-	return check.residual(c)
+	return check.Residual(c)
 }
 
 // populate copies a matrix to new memory and returns the time. It gives up the original as it goes,

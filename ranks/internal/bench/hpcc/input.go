@@ -12,30 +12,25 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpl"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/ptrans"
 	"github.com/flopdeck/flopdeck/shared"
+	"github.com/flopdeck/flopdeck/shared/model"
 )
 
 // defaultGrid follows HPCC: as square as the ranks allow, with one left out of a large prime.
 func defaultGrid(ranks int) shared.Grid {
-	p := int(math.Sqrt(float64(ranks)))
-	for ranks%p != 0 {
-		p--
-	}
-	if p == 1 && ranks > 20 {
+	grid := model.Grid(ranks)
+	if grid.P == 1 && ranks > 20 {
 		return defaultGrid(ranks - 1)
 	}
-	return shared.Grid{P: p, Q: ranks / p}
+	return grid
 }
 
 // defaultInput returns one case with HPCC's usual variants. A block size of 0 picks the widest that
 // leaves each rank several blocks.
 func defaultInput(n, nb int, grid shared.Grid) *shared.HPLInput {
 	if nb == 0 {
-		nb = min(max(powerOfTwo(n/(8*max(grid.P, grid.Q))), 32), 256)
+		nb = min(max(bench.PowerOfTwo(n/(8*max(grid.P, grid.Q))), 32), 256)
 	}
-	return &shared.HPLInput{
-		N: []int{n}, NB: []int{nb}, Grids: []shared.Grid{grid}, Threshold: bench.Threshold,
-		PFact: []int{2}, NBMin: []int{4}, NDiv: []int{2}, RFact: []int{1}, Bcast: []int{1}, Depth: []int{1}, Swap: 2, SwapColumns: 64,
-	}
+	return hpl.UsualInput(n, nb, grid)
 }
 
 func parseGrid(r bench.Request) (shared.Grid, error) {

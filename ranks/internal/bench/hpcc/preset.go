@@ -37,7 +37,7 @@ func presetInput(r bench.Request, nb int, grid shared.Grid) *shared.HPLInput {
 		return r.Fits(plan) && (r.Preset == shared.Full || plan.Seconds() <= budgetShare*r.Budget())
 	})
 	// Coarse steps keep the noise of the calibration from changing the problem with every run.
-	step := max(powerOfTwo(n)/8, 1)
+	step := max(bench.PowerOfTwo(n)/8, 1)
 	if r.Preset == shared.Full {
 		step = min(step, 256)
 	}

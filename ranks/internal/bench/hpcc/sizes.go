@@ -2,9 +2,9 @@ package hpcc
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/beff"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/fourier"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpl"
@@ -28,16 +28,13 @@ func sizesWithin(bytes, ranks int) sizes {
 	return sizes{
 		dgemm:       int(math.Sqrt(float64(bytes/24)+0.25) - 0.5),
 		stream:      fitInt32(bytes / 24),
-		table:       powerOfTwo(bytes / 8),
-		globalTable: powerOfTwo(ranks * bytes / 8),
-		fft:         fitInt32(powerOfTwo(bytes / 32)),
-		globalFFT:   f * f * fitInt32(powerOfTwo(bytes/(64*f))),
+		table:       bench.PowerOfTwo(bytes / 8),
+		globalTable: bench.PowerOfTwo(ranks * bytes / 8),
+		fft:         fitInt32(bench.PowerOfTwo(bytes / 32)),
+		globalFFT:   f * f * fitInt32(bench.PowerOfTwo(bytes/(64*f))),
 		message:     beff.LongMessage,
 	}
 }
-
-// powerOfTwo returns the largest that is not above n, or 0.
-func powerOfTwo(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
 
 // fitInt32 is the original's answer to a length that its int cannot hold.
 func fitInt32(n int) int {

@@ -119,7 +119,7 @@ func (t test) planAlone(r bench.Request) (bench.Plan, error) {
 	if err != nil {
 		return bench.Plan{}, err
 	}
-	if words > 0 && (n == 0 || words != powerOfTwo(words) || words < r.Ranks) {
+	if words > 0 && (n == 0 || words != bench.PowerOfTwo(words) || words < r.Ranks) {
 		return bench.Plan{}, fmt.Errorf("--%s needs --n, and must be a power of two with a word for each rank, not %d", sharedTable.Name, words)
 	}
 	grid := defaultGrid(r.Ranks)
@@ -131,7 +131,7 @@ func (t test) planAlone(r bench.Request) (bench.Plan, error) {
 		}
 		return plan, nil
 	}
-	if lower := max(powerOfTwo(n), 2); t.powerOfTwo && n != lower {
+	if lower := max(bench.PowerOfTwo(n), 2); t.powerOfTwo && n != lower {
 		return bench.Plan{}, fmt.Errorf("--n must be a power of two from 2 up for %s, such as %d or %d, not %d", t.name, lower, 2*lower, n)
 	}
 	planFor := func(size int) bench.Plan {
@@ -147,7 +147,7 @@ func (t test) planAlone(r bench.Request) (bench.Plan, error) {
 	}
 	fitting, remedy := bench.Largest(n, func(n int) bool { return r.Roomy().Fits(planFor(n)) }), ""
 	if t.powerOfTwo {
-		fitting = powerOfTwo(fitting)
+		fitting = bench.PowerOfTwo(fitting)
 	}
 	if fitting > 0 {
 		remedy = fmt.Sprintf("--n %d would fit", fitting)

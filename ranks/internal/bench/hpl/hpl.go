@@ -16,7 +16,8 @@ import (
 // mostSamples is about how many points the chart of the rate gets.
 const mostSamples = 120
 
-func flops(n int) float64 { return 2.0/3*math.Pow(float64(n), 3) + 1.5*math.Pow(float64(n), 2) }
+// Flops returns the operations that a solve of order n counts for.
+func Flops(n int) float64 { return 2.0/3*math.Pow(float64(n), 3) + 1.5*math.Pow(float64(n), 2) }
 
 // expectedSeconds estimates the time to set a case up and to eliminate its first so many columns.
 func expectedSeconds(m bench.Machine, g shared.Grid, o lu.Options, columns int) float64 {
@@ -24,7 +25,7 @@ func expectedSeconds(m bench.Machine, g shared.Grid, o lu.Options, columns int) 
 	// Narrow blocks and few blocks for each rank both leave the kernel waiting.
 	slowdown := 1.05 + 16/float64(o.NB) + float64(min(o.NB, o.N)*(g.P+g.Q))/max(n, 1)
 	return m.Seconds(bench.Work{
-		Flops: slowdown * (flops(o.N) - flops(o.N-columns)) / ranks, Fresh: o.Bytes(g.P, g.Q, m.RankThreads), Cycles: (20*n*n - 12*left*left) / ranks,
+		Flops: slowdown * (Flops(o.N) - Flops(o.N-columns)) / ranks, Fresh: o.Bytes(g.P, g.Q, m.RankThreads), Cycles: (20*n*n - 12*left*left) / ranks,
 		Messages: float64(columns) * math.Log2(float64(g.P)), Sent: (n*n - left*left) * float64(4*(g.Q-1)+8*(g.P-1)) / ranks,
 		Shared: true,
 	}, g.P*g.Q)
@@ -38,7 +39,7 @@ func Step(m bench.Machine, in *shared.HPLInput) bench.Step {
 		for _, o := range cases {
 			bytes := o.Bytes(g.P, g.Q, m.RankThreads)
 			step.Bytes, step.AllBytes = max(step.Bytes, bytes), max(step.AllBytes, float64(g.P*g.Q)*bytes)
-			total += flops(o.N)
+			total += Flops(o.N)
 			step.Section.Expected += expectedSeconds(m, g, o, o.N)
 		}
 	}
@@ -81,10 +82,10 @@ func (r *runner) run(grid *dist.Grid, o lu.Options) {
 	seconds := comm.AllreduceOne(grid.All, time.Since(start).Seconds(), comm.Max)
 	grid.All.Phase("check")
 	defer grid.All.Phase("")
-	r.done, r.elapsed = r.done+flops(o.N), r.elapsed+seconds
+	r.done, r.elapsed = r.done+Flops(o.N), r.elapsed+seconds
 
 	// The norms are reported even when the threshold says not to judge them.
-	n, gflops := check(solver, grid), flops(o.N)/max(seconds, 1e-9)/1e9
+	n, gflops := check(solver, grid), Flops(o.N)/max(seconds, 1e-9)/1e9
 	verdict := shared.Unchecked
 	if r.in.Threshold > 0 {
 		verdict = bench.Verdict(n.scaledResidual(o.N) < r.in.Threshold)
@@ -107,7 +108,7 @@ func (r *runner) sampler(o lu.Options, q int, start *time.Time) func(int) {
 	interval := turn * (o.N/turn/max(r.samples, 1) + 1)
 	var lastFlops, lastTime float64
 	return func(columns int) {
-		done := flops(o.N) - flops(o.N-columns)
+		done := Flops(o.N) - Flops(o.N-columns)
 		r.env.Live.Advance((r.done + done) / r.total)
 		if r.samples > 0 && (columns%interval == 0 || columns == o.N) {
 			now := time.Since(*start).Seconds()

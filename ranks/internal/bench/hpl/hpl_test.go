@@ -47,6 +47,9 @@ func TestNormsAreThoseOfHPL(t *testing.T) {
 	for i, c := range []struct{ n, nb, p, q int }{
 		{200, 1, 1, 2}, {200, 7, 2, 3}, {200, 50, 3, 2}, {200, 200, 2, 2}, {200, 999, 1, 1}, {200, 33, 5, 1}, {1000, 80, 2, 2}, {1000, 129, 1, 3},
 	} {
+		if c.n > 200 && testing.Short() {
+			continue
+		}
 		in := benchtest.Input(c.n, c.nb, c.p, c.q)
 		in.ColumnMajor = i%2 == 1
 		s := solve(t, c.p*c.q, in)

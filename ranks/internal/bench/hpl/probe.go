@@ -29,7 +29,7 @@ func (p probe) columns(panels int) int { return min(panels*p.NB, p.N) }
 
 // flops returns those of the panels from one up to another.
 func (p probe) flops(from, to int) float64 {
-	return flops(p.N-p.columns(from)) - flops(p.N-p.columns(to))
+	return Flops(p.N-p.columns(from)) - Flops(p.N-p.columns(to))
 }
 
 // depth is the inner size of the bare update.

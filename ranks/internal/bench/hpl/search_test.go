@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -56,7 +57,7 @@ func (s surface) search(t *testing.T, random *rand.Rand, budget, slowness float6
 }
 
 func TestTheSearchComesWithinFivePercentOfASweep(t *testing.T) {
-	const machines = 3000
+	machines := commtest.Effort(3000, 500)
 	misses, untunedMisses := 0, 0
 	for seed := range uint64(machines) {
 		random := rand.New(rand.NewPCG(seed, 1))
@@ -82,7 +83,7 @@ func TestTheSearchComesWithinFivePercentOfASweep(t *testing.T) {
 }
 
 func TestTheSearchKeepsItsBudgetWhenEstimatesAreWrong(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range commtest.Effort[uint64](300, 40) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		slowness := []float64{0.1, 1, 3, 10}[seed%4]
 		s := newSurface(random).search(t, random, 12+30*random.Float64(), slowness)

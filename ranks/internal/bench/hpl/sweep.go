@@ -4,12 +4,21 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/lu"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
 // MaxCases bounds a sweep, whose every case is kept in the result.
 const MaxCases = 10_000
+
+// UsualInput returns one case with the variants of HPCC's sample input.
+func UsualInput(n, nb int, grid shared.Grid) *shared.HPLInput {
+	return &shared.HPLInput{
+		N: []int{n}, NB: []int{nb}, Grids: []shared.Grid{grid}, Threshold: bench.Threshold,
+		PFact: []int{2}, NBMin: []int{4}, NDiv: []int{2}, RFact: []int{1}, Bcast: []int{1}, Depth: []int{1}, Swap: 2, SwapColumns: 64,
+	}
+}
 
 // Cases returns the number of combinations in an input.
 func Cases(in *shared.HPLInput) float64 {

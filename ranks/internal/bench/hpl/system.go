@@ -17,7 +17,7 @@ const seed = 100
 // generate fills in HPL's system: element (i, j) comes from value 1 + i + j·N of one stream,
 // whatever the grid and the block size.
 func generate(s *lu.Solver) {
-	toFirstBlock, overOthers := lcg.Wide.Times(s.Rows.Global(0)), lcg.Wide.Times((s.Rows.Parts-1)*s.NB)
+	toFirstBlock, overOthers := lcg.Wide.Times(s.Rows.Global(0)), lcg.Wide.Times(s.Rows.Gap())
 	for j := range s.A.Cols {
 		state, column := toFirstBlock.Next(lcg.Wide.Times(s.Cols.Global(j)*s.N).Next(seed)), s.A.Col(j)
 		for run := range s.Rows.Runs(s.N) {

@@ -76,6 +76,6 @@ func (t trial) predict(p probe, l laps) float64 {
 		cost = bare + (cost-bare)*float64(t.order)/n
 	}
 	// A solve also waits once for its pipeline to fill, in proportion to the height of the first panel.
-	cost += filling * n / float64(max(p.N, 1)) / max(flops(t.base.N), 1)
+	cost += filling * n / float64(max(p.N, 1)) / max(Flops(t.base.N), 1)
 	return 1e-9 / cost
 }

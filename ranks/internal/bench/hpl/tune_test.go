@@ -17,7 +17,7 @@ func modelSeconds(n, nb, from, to int) (seconds float64) {
 		seconds = 2e-10 * float64(n*nb*nb)
 	}
 	for left := n - from*nb; left > max(n-to*nb, 0); left -= nb {
-		work := flops(left) - flops(max(left-nb, 0))
+		work := Flops(left) - Flops(max(left-nb, 0))
 		seconds += work * (1 + 20/float64(nb) + 3*float64(nb)/(float64(left)-float64(min(nb, left))/2)) / 1e11
 	}
 	return seconds
@@ -33,7 +33,7 @@ func TestTrialsPredictTheWholeSolve(t *testing.T) {
 				got := trial.predict(p, laps{
 					modelSeconds(p.N, nb, 0, p.skipped), modelSeconds(p.N, nb, p.skipped, p.skipped+p.timed), 4 * p.updateFlops() * (1 + 20/float64(nb)) / 1e11,
 				})
-				if want := flops(n) / modelSeconds(n, nb, 0, n) / 1e9; math.Abs(got/want-1) > 0.025 {
+				if want := Flops(n) / modelSeconds(n, nb, 0, n) / 1e9; math.Abs(got/want-1) > 0.025 {
 					t.Errorf("order %d, span %d, NB %d on %v: predicted %.1f GFlop/s, want %.1f", trial.order, trial.span, nb, grid, got, want)
 				}
 			}
@@ -79,6 +79,9 @@ func TestTheWinnerOfTheTrialsRuns(t *testing.T) {
 		ranks, n         int
 		keepNB, keepGrid bool
 	}{{4, 260, false, false}, {5, 130, true, false}, {3, 200, false, true}, {1, 50, true, false}, {2, 0, false, false}} {
+		if c.n > 200 && testing.Short() {
+			continue
+		}
 		tuning := Tuning{Start: benchtest.Input(c.n, 20, 1, c.ranks), KeepNB: c.keepNB, KeepGrid: c.keepGrid, Seconds: 3600, Fits: func(bench.Plan) bool { return true }}
 		plan := benchtest.Rig{Ranks: c.ranks}.Run(t, func(m bench.Machine) []bench.Step { return tuning.Plan(m).Steps })
 		values := func(keys ...string) (all []string) {

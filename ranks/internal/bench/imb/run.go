@@ -43,12 +43,12 @@ func (p pass) run(world *comm.Comm) {
 		p.recordSkip(1, 0, tooFewRanks)
 	}
 	for _, processes := range counts {
-		ended := 0
-		if crew, works := p.form(world, processes); works && !p.table(crew) {
-			ended = 1
+		complete := true
+		if crew, works := p.form(world, processes); works {
+			complete = p.table(crew)
 		}
 		world.Barrier() // where the other ranks wait
-		if comm.AllreduceOne(world, ended, comm.Max) > 0 {
+		if !bench.Everywhere(world, complete) {
 			return
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/coll"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
+	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -39,7 +40,7 @@ func column(s *shared.Section, key string) string {
 }
 
 func TestEveryBenchmarkPasses(t *testing.T) {
-	for _, ranks := range []int{1, 2, 3, 5} {
+	for _, ranks := range commtest.Effort([]int{1, 2, 3, 5}, []int{1, 3}) {
 		for _, options := range []string{
 			"iter=2 msgsize=0,3,70001",
 			"iter=3 msgsize=5,300 check=true root_shift=on off_cache=1 multi=1 red_data_type=char",
@@ -70,6 +71,21 @@ func TestAWrongByteFailsItsRow(t *testing.T) {
 	for _, s := range run(t, rig, everything+"exclude=Barrier,Reduce_local iter=1 npmin=3 msgsize=8,4096").Sections {
 		if cases := s.Tables[0].Cases; s.Verdict != shared.Failed || cases[0].Verdict != shared.Passed || cases[1].Verdict != shared.Failed {
 			t.Errorf("%s is %q, with rows %q and %q", s.Name, s.Verdict, cases[0].Verdict, cases[1].Verdict)
+		}
+	}
+}
+
+// Reduce_local sends nothing that could be damaged.
+func TestAWrongLocalSumFailsItsRow(t *testing.T) {
+	for name, add := range map[string]func(dst, x, y []float32){
+		"a copy": func(dst, x, _ []float32) { copy(dst, x) },
+		"short":  func(dst, x, y []float32) { kernel.Best().AddFloat32(dst[:len(dst)-1], x, y) },
+	} {
+		set := *kernel.Best()
+		set.AddFloat32 = add
+		rig := benchtest.Rig{Ranks: 1, Kernels: func(int) *kernel.Set { return &set }}
+		if s := run(t, rig, "iter=1 msgsize=400 benchmarks=Reduce_local").Sections[0]; s.Verdict != shared.Failed {
+			t.Errorf("a sum that is %s is %q", name, s.Verdict)
 		}
 	}
 }

@@ -51,7 +51,7 @@ type problem struct {
 }
 
 func plan(r bench.Request) (bench.Plan, error) {
-	n, err := r.Size("n", map[string]int{"": 100_000, shared.Quick: 100_000, shared.Standard: 400_000, shared.Full: 1_000_000}[r.Preset])
+	n, err := r.Size("n", r.ByPreset(100_000, 400_000, 1_000_000))
 	if err != nil {
 		return bench.Plan{}, err
 	}

@@ -35,7 +35,7 @@ var Suite = bench.Suite{
 type ladder []int
 
 func plan(r bench.Request) (bench.Plan, error) {
-	n, err := r.Size("n", map[string]int{"": 1024, shared.Quick: 1024, shared.Standard: 2048, shared.Full: largestOrder}[r.Preset])
+	n, err := r.Size("n", r.ByPreset(1024, 2048, largestOrder))
 	if err != nil {
 		return bench.Plan{}, err
 	}
@@ -113,22 +113,16 @@ func (l ladder) run(e *bench.Env, expected float64) {
 	e.Judge(bench.Verdict(worst < bench.Threshold))
 }
 
-// product is checked on a random vector: C·x must be A·(B·x).
 type product struct {
 	engine  *blas.Engine
 	a, b, c blas.Matrix
-	x, want []float64
+	check   bench.ProductCheck
 }
 
 func newProduct(e *bench.Env, n int) product {
-	p := product{
-		engine: blas.NewEngine(e.Arena, e.Kernels, 0), a: blas.New(e.Arena, n, n), b: blas.New(e.Arena, n, n), c: blas.New(e.Arena, n, n),
-		x: make([]float64, n), want: make([]float64, n),
-	}
-	lcg.Fill(p.x, 0.5, 1, lcg.Fill(p.b.Data, -1, 1, lcg.Fill(p.a.Data, -1, 1, rand.Uint64())))
-	bx := make([]float64, n)
-	p.b.AddProduct(bx, 1, p.x)
-	p.a.AddProduct(p.want, 1, bx)
+	p := product{engine: blas.NewEngine(e.Arena, e.Kernels, 0), a: blas.New(e.Arena, n, n), b: blas.New(e.Arena, n, n), c: blas.New(e.Arena, n, n)}
+	lcg.Fill(p.b.Data, -1, 1, lcg.Fill(p.a.Data, -1, 1, rand.Uint64()))
+	p.check = bench.NewProductCheck(p.a, p.b)
 	return p
 }
 
@@ -140,7 +134,5 @@ func (p product) measure(way rung) (seconds, residual float64) {
 		once := bench.Timed(func() { way.multiply(p.engine, p.a, p.b, p.c) })
 		seconds, spent = min(seconds, once), spent+once
 	}
-	difference := slices.Clone(p.want)
-	p.c.AddProduct(difference, -1, p.x)
-	return seconds, blas.NormInf(difference) / (bench.Eps * p.a.NormInf() * p.b.NormInf())
+	return seconds, p.check.Residual(p.c)
 }

@@ -103,7 +103,7 @@ func (c collective) measure(watch *stopwatch, out, in []float64, trials int) (se
 		seconds = min(seconds, watch.time(func() { c.call(bound, out, in) }))
 		right = right && c.holds(bound, out, in, trial)
 	}
-	return seconds, everywhere(watch.world, right)
+	return seconds, bench.Everywhere(watch.world, right)
 }
 
 // entry is what a rank starts with at an index. Sums of entries are exact.

@@ -98,15 +98,16 @@ func multiply(e *bench.Env, grid *dist.Grid, watch *stopwatch, n int) (seconds f
 	for i := range got {
 		right = right && math.Abs(got[i]-want[i]) < bench.Threshold*bench.Eps*float64(n)*want[i]
 	}
-	return seconds, everywhere(e.World, right)
+	return seconds, bench.Everywhere(e.World, right)
 }
 
 // apply returns m·x on every rank.
 func apply(grid *dist.Grid, m summa.Matrix, x []float64) []float64 {
 	y := make([]float64, m.Rows())
+	rows, cols := grid.Axes(1, grid.Me)
 	for j := range m.Local.Cols {
 		for i, entry := range m.Local.Col(j) {
-			y[grid.Me.Row+i*grid.P] += entry * x[grid.Me.Col+j*grid.Q]
+			y[rows.Global(i)] += entry * x[cols.Global(j)]
 		}
 	}
 	comm.Allreduce(grid.All, y, y, comm.Sum)

@@ -70,12 +70,3 @@ func (s *stopwatch) time(work func()) float64 {
 func (s *stopwatch) latest() time.Duration {
 	return time.Duration(comm.AllreduceOne(s.world, int(time.Since(s.zero)), comm.Max))
 }
-
-// everywhere reports whether something holds on all ranks.
-func everywhere(world *comm.Comm, holds bool) bool {
-	failures := 1
-	if holds {
-		failures = 0
-	}
-	return comm.AllreduceOne(world, failures, comm.Sum) == 0
-}

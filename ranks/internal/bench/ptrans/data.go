@@ -33,7 +33,7 @@ func (l layout) walk(seed uint64, transposed bool) walker {
 	if transposed {
 		w.down, w.across = w.across, w.down
 	}
-	w.toFirst, w.overRest = w.down.Times(l.rows.Global(0)), w.down.Times((l.rows.Parts-1)*l.rows.Block)
+	w.toFirst, w.overRest = w.down.Times(l.rows.Global(0)), w.down.Times(l.rows.Gap())
 	return w
 }
 

@@ -48,9 +48,7 @@ func cases(in *shared.HPLInput) (all []testCase) {
 func Cases(in *shared.HPLInput) int { return len(cases(in)) }
 
 // side returns the most rows and columns that a rank holds.
-func (c testCase) side() (rows, cols int) {
-	return dist.Axis{Block: c.nb, Parts: c.grid.P}.Count(c.n), dist.Axis{Block: c.nb, Parts: c.grid.Q}.Count(c.n)
-}
+func (c testCase) side() (rows, cols int) { return dist.LargestShare(c.grid, c.nb, c.n, c.n) }
 
 func section() shared.Section {
 	f := bench.Figures{Group: Group.Title}

@@ -20,7 +20,7 @@ const (
 
 // workingSets returns the powers of two and the sizes halfway between them, and ends on largest.
 func workingSets(largest int) (sets []int) {
-	for size := smallestSet; size < largest; size += powerOfTwo(size) / 2 {
+	for size := smallestSet; size < largest; size += bench.PowerOfTwo(size) / 2 {
 		sets = append(sets, size)
 	}
 	return append(sets, largest)

@@ -11,8 +11,6 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/stream"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
-	"github.com/flopdeck/flopdeck/ranks/internal/lu"
-	"github.com/flopdeck/flopdeck/shared"
 )
 
 // triadIntensity is the two flops of a = b + q·c over the three numbers that it names.
@@ -72,18 +70,11 @@ func fftLoad(size int) workload {
 }
 
 func hplLoad(m bench.Machine, size int) workload {
-	shape := shared.Grid{P: int(math.Sqrt(float64(m.Ranks)))}
-	for m.Ranks%shape.P != 0 {
-		shape.P--
-	}
-	shape.Q = m.Ranks / shape.P
-	// Each column of the grid gets several blocks, in whole tiles of any kernel.
-	nb := min(48*min(max(size/(4*48*shape.Q), 1), 4), size)
-	o := lu.Options{N: size, NB: nb, PFact: 2, RFact: 1, NBMin: 4, NDiv: 2, Bcast: 1, Depth: 1, Swap: 2, SwapColumns: 64}
+	shape, o := hpl.Usual(size, m.Ranks)
 	n, ranks, bytes := float64(size), float64(m.Ranks), o.Bytes(shape.P, shape.Q, m.RankThreads)
 	return workload{
-		name: "HPL", sizeKey: "N", size: size, intensity: float64(nb) / 8,
-		model: "⅔n³ flops over 16n³/3NB bytes, for reading and writing the rest of the matrix for every NB = " + strconv.Itoa(nb) + " columns",
+		name: "HPL", sizeKey: "N", size: size, intensity: float64(o.NB) / 8,
+		model: "⅔n³ flops over 16n³/3NB bytes, for reading and writing the rest of the matrix for every NB = " + strconv.Itoa(o.NB) + " columns",
 		work:  bench.Work{Flops: 0.9 * n * n * n / ranks, Fresh: bytes, Cycles: 20 * n * n / ranks, Shared: true}, trials: 2, bytes: bytes,
 		measure: func(e *bench.Env) (float64, bool) {
 			return hpl.Measure(e, dist.NewGrid(e.World, shape, e.World.Rank(), false), o)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
-	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -120,18 +119,16 @@ func roofStep(m bench.Machine, s sizes) bench.Step {
 
 // best returns the highest rate of some trials, and judges them on all ranks.
 func best(e *bench.Env, name string, trials int, measure func(*bench.Env) (float64, bool)) (gflops float64, verdict shared.Verdict) {
-	quiet, failures := *e, 0
+	quiet, allPassed := *e, true
 	quiet.Live = &bench.Live{} // the progress of one trial is not that of the step
 	for range trials {
 		e.World.Barrier()
 		e.World.Phase(name)
 		rate, passed := measure(&quiet)
 		e.World.Phase("")
-		if gflops = max(gflops, rate); !passed {
-			failures++
-		}
+		gflops, allPassed = max(gflops, rate), allPassed && passed
 	}
-	verdict = bench.Verdict(comm.AllreduceOne(e.World, failures, comm.Sum) == 0)
+	verdict = bench.Verdict(bench.Everywhere(e.World, allPassed))
 	e.Judge(verdict)
 	return gflops, verdict
 }

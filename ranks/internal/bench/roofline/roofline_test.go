@@ -57,23 +57,10 @@ func TestEveryKernelSetPasses(t *testing.T) {
 }
 
 func TestAFaultFailsTheKernelsThatMeetIt(t *testing.T) {
-	sound := kernel.Best()
-	product, triad, butterfly := *sound, *sound, *sound
-	product.Multiply = func(tiles, k int, alpha float64, a, b []float64, beta float64, c []float64, stride int) {
-		sound.Multiply(tiles, k, alpha, a, b, beta, c, stride)
-		c[0] += 1e-3
-	}
-	triad.Triad = func(dst []float64, q float64, x, y []float64, streaming bool) {
-		if sound.Triad(dst, q, x, y, streaming); len(dst) > 0 {
-			dst[len(dst)-1] += 1e-3
-		}
-	}
-	butterfly.Radix4 = func(rows []float64, blocks, quarter int, roots []complex128) {
-		sound.Radix4(rows, blocks, quarter, roots)
-		rows[1] += 1e-3
-	}
-	for failing, set := range map[string]*kernel.Set{"DGEMM": &product, "HPL": &product, "STREAM": &triad, "FFT": &butterfly} {
-		s := run(t, benchtest.Rig{Ranks: 2, Kernels: func(rank int) *kernel.Set { return []*kernel.Set{sound, set}[rank] }}, onlyRoof).Sections[0]
+	for failing, fault := range map[string]benchtest.Fault{
+		"DGEMM": benchtest.WrongProduct, "HPL": benchtest.WrongProduct, "STREAM": benchtest.WrongTriad, "FFT": benchtest.WrongButterfly,
+	} {
+		s := run(t, benchtest.Rig{Ranks: 2, Kernels: fault.On(1, 1e-3)}, onlyRoof).Sections[0]
 		table := s.Table(kernelsTable)
 		row := slices.IndexFunc(table.Cases, func(c shared.Case) bool { return c.Values[0].String() == failing })
 		if s.Verdict != shared.Failed || table.Cases[row].Verdict != shared.Failed {
@@ -83,6 +70,11 @@ func TestAFaultFailsTheKernelsThatMeetIt(t *testing.T) {
 		if drawn := len(table.Charts[0].Guides) > 0; drawn != (failing == "FFT") {
 			t.Errorf("with a wrong %s, the roof is drawn: %t", failing, drawn)
 		}
+	}
+	triad := *kernel.Best()
+	triad.Triad = func(dst []float64, q float64, x, y []float64, streaming bool) {
+		kernel.Best().Triad(dst, q, x, y, streaming)
+		dst[len(dst)-1] += 1e-3
 	}
 	if s := run(t, benchtest.Rig{Ranks: 1, Kernels: func(int) *kernel.Set { return &triad }}, onlyCaches).Sections[0]; s.Figure("Caches_FarBandwidth").Verdict != shared.Failed {
 		t.Errorf("a wrong Triad leaves the caches %q", s.Verdict)

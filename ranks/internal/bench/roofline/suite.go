@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/shared"
@@ -63,7 +62,7 @@ func sizesFor(r bench.Request) (s sizes, err error) {
 	s = sizes{size("dgemm-n", preset.dgemm), size("hpl-n", preset.hpl), size("fft-n", preset.fft), size("stream-n", preset.stream), size("largest", preset.largest)}
 	switch {
 	case err != nil:
-	case s.fft < 2 || s.fft != powerOfTwo(s.fft):
+	case s.fft < 2 || s.fft != bench.PowerOfTwo(s.fft):
 		err = fmt.Errorf("--fft-n must be a power of two from 2 up, not %d", s.fft)
 	case s.hpl > 1<<26:
 		err = errors.New("--hpl-n may be at most 2^26")
@@ -81,19 +80,10 @@ func presetSizes(r bench.Request) sizes {
 	beyond := 4 * float64(cmp.Or(m.Cache, usualCache)) / ranks
 	flops := r.Budget() / 80 / m.Seconds(bench.Work{Flops: 1, Shared: true}, r.Ranks)
 	return sizes{
-		dgemm:   coarse(min(math.Cbrt(flops/2), math.Sqrt(room/24))),
-		hpl:     coarse(min(math.Cbrt(3*flops*ranks), math.Sqrt(room*ranks/8))),
-		fft:     max(2, powerOfTwo(int(min(max(beyond/16, 1<<20), room/32)))),
+		dgemm:   bench.Coarse(min(math.Cbrt(flops/2), math.Sqrt(room/24))),
+		hpl:     bench.Coarse(min(math.Cbrt(3*flops*ranks), math.Sqrt(room*ranks/8))),
+		fft:     max(2, bench.PowerOfTwo(int(min(max(beyond/16, 1<<20), room/32)))),
 		stream:  max(1, int(min(max(beyond/8, 1<<20), room/24))),
-		largest: max(smallestSet, powerOfTwo(min(16*cmp.Or(m.RankCache, m.Cache, usualCache)-1, cmp.Or(m.LeastMemory, m.Memory)/4))),
+		largest: max(smallestSet, bench.PowerOfTwo(min(16*cmp.Or(m.RankCache, m.Cache, usualCache)-1, cmp.Or(m.LeastMemory, m.Memory)/4))),
 	}
-}
-
-// powerOfTwo returns the largest that is not above n, or 0.
-func powerOfTwo(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
-
-// coarse rounds down to 2 or 3 times a power of two, so that the noise of the calibration seldom changes a size.
-func coarse(x float64) int {
-	half := max(1, powerOfTwo(int(x))/2)
-	return max(1, int(x)/half) * half
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/flopdeck/flopdeck/shared/replay"
 )
 
-// panels are A1[MC,*] and the transpose of B1[*,MR] for one step, on their way.
-type panels struct {
+// transit holds A1[MC,*] and the transpose of B1[*,MR] for one step, on their way.
+type transit struct {
 	a      *dist.Gathering[dist.MC, dist.MR]
 	bT     *dist.Gathering[dist.MR, dist.MC]
 	turned dist.Matrix[dist.MR, dist.MC]
@@ -20,24 +20,24 @@ type panels struct {
 func (p *Product) overlapped(arena *mem.Arena) func() {
 	m, n, k := p.shape()
 	g, nb := p.Grid, min(p.NB, k)
-	var steps [2]panels
+	var steps [2]transit
 	for i := range steps {
 		steps[i].a = dist.NewGathering[dist.MC, dist.MR](arena, g, g.InRow, m, nb)
 		if g.P > 1 {
 			steps[i].bT = dist.NewGathering[dist.MR, dist.MC](arena, g, g.InCol, n, nb)
-			steps[i].turned = dist.New[dist.MR, dist.MC](arena, g, n, nb+g.P)
+			steps[i].turned = dist.NewTransposeBuffer(arena, g, nb, n)
 		}
 	}
 	now, next := &steps[0], &steps[1]
-	start := func(i int) {
-		w := min(nb, k-i)
-		g.All.Mark(replay.MoveA, i)
-		next.a.Start(p.A.View(0, i, m, w))
-		if next.b1 = p.B.View(i, 0, w, n); g.P > 1 {
-			g.All.Mark(replay.MoveB, i)
+	start := func(from int) {
+		to := min(from+nb, k)
+		p.mark(replay.MoveA, from)
+		next.a.Start(p.A.ColRange(from, to))
+		if next.b1 = p.B.RowRange(from, to); g.P > 1 {
+			p.mark(replay.MoveB, from)
 			next.bT.Start(dist.Transpose(p.Local.Engine, next.turned, next.b1))
 		}
-		g.All.Mark(replay.Pause)
+		p.mark(replay.Pause)
 	}
 	p.Local.Report(func(flops float64) {
 		if next.a.Poll(); g.P > 1 {
@@ -47,18 +47,20 @@ func (p *Product) overlapped(arena *mem.Arena) func() {
 	})
 	return func() {
 		start(0)
-		for i, beta := 0, p.Beta; i < k; i, beta = i+nb, 1 {
+		beta := p.Beta
+		for from, to := range panels(k, nb) {
 			now, next = next, now
 			a1MCStar, b1TMRStar := now.a.Wait(), blas.Transposed(now.b1.Local)
 			if g.P > 1 {
 				b1TMRStar = now.bT.Wait()
 			}
-			if i+nb < k {
-				start(i + nb)
+			if to < k {
+				start(to)
 			}
-			g.All.Mark(replay.Multiply, i)
+			p.mark(replay.Multiply, from)
 			p.Local.Product(p.Alpha, a1MCStar, b1TMRStar, beta, p.C.Local)
-			g.All.Mark(replay.Pause)
+			beta = 1
+			p.mark(replay.Pause)
 		}
 	}
 }
