@@ -102,7 +102,8 @@ func (r *runner) run(grid *dist.Grid, o lu.Options) {
 }
 
 // sampler reports progress, and the rate after whole turns of the grid's columns: within a turn
-// it swings, because a rank factors only one of its panels.
+// it swings, because a rank factors only one of its panels. What is left at the end joins the
+// last interval, since the look-ahead has done so much of it that its own rate would be a spike.
 func (r *runner) sampler(o lu.Options, q int, start *time.Time) func(int) {
 	turn := o.NB * q
 	interval := turn * (o.N/turn/max(r.samples, 1) + 1)
@@ -110,7 +111,7 @@ func (r *runner) sampler(o lu.Options, q int, start *time.Time) func(int) {
 	return func(columns int) {
 		done := Flops(o.N) - Flops(o.N-columns)
 		r.env.Live.Advance((r.done + done) / r.total)
-		if r.samples > 0 && (columns%interval == 0 || columns == o.N) {
+		if r.samples > 0 && (columns%interval == 0 && o.N-columns >= interval || columns == o.N) {
 			now := time.Since(*start).Seconds()
 			r.rates.Add("", shared.Real(r.elapsed+now), shared.Real((done-lastFlops)/(now-lastTime)/1e9), shared.Real(done/now/1e9))
 			lastFlops, lastTime = done, now

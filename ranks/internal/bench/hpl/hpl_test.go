@@ -88,6 +88,14 @@ func TestSweepOrderAndCodes(t *testing.T) {
 	}
 }
 
+func TestTheLastSampleOfTheRateCoversAWholeTurn(t *testing.T) {
+	for n, want := range map[int]int{5: 1, 128: 8, 130: 8, 143: 8} { // a turn has 16 columns
+		if got := len(solve(t, 2, benchtest.Input(n, 8, 1, 2)).Table("rate").Cases); got != want {
+			t.Errorf("N = %d has %d samples, want %d", n, got, want)
+		}
+	}
+}
+
 func TestThresholdDecidesTheVerdict(t *testing.T) {
 	for _, c := range []struct {
 		n         int

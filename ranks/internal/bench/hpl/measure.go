@@ -6,14 +6,13 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/lu"
 	"github.com/flopdeck/flopdeck/shared"
-	"github.com/flopdeck/flopdeck/shared/model"
 )
 
 // Usual returns a grid of all of some ranks, and options that suit a system of order n on it.
 func Usual(n, ranks int) (shared.Grid, lu.Options) {
 	// Each column of the grid gets several blocks, in whole tiles of any kernel.
 	const tiles = 48
-	grid := model.Grid(ranks)
+	grid := shared.SquarestGrid(ranks)
 	nb := tiles * min(max(n/(4*tiles*grid.Q), 1), 4)
 	return grid, sweep(UsualInput(n, min(nb, n), grid))[0]
 }
