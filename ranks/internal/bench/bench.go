@@ -32,7 +32,7 @@ type Plan struct {
 	HPL    *shared.HPLInput
 	// Notes say what of the request was skipped or changed, and why.
 	Notes []string
-	// ByPreset means that the preset chose the sizes, since the request gave none.
+	// ByPreset means that the preset chose sizes or time limits, and so belongs in the result.
 	ByPreset bool
 }
 

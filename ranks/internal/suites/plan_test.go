@@ -52,6 +52,24 @@ func TestQuickKeepsItsBudgetOnTwoCores(t *testing.T) {
 	}
 }
 
+// A run is repeated with its sizes spelt out, and must then keep its time limits.
+func TestAPresetBesideASizeKeepsItsTimeBound(t *testing.T) {
+	for _, command := range []string{"hpcc n=1000", "randomaccess n=1024"} {
+		for preset, want := range map[string]float64{"": 60, shared.Quick: 2.5} {
+			spec := parse(command, 2)
+			spec.Preset = preset
+			plan, err := suites.Plan(bench.Request{Spec: spec, Machine: benchtest.Machine(2)})
+			if err != nil {
+				t.Fatal(err)
+			}
+			global := slices.IndexFunc(plan.Steps, func(s bench.Step) bool { return s.Section.Name == "MPIRandomAccess" })
+			if got := plan.Steps[global].Section.Value("MPIRandomAccess_TimeBound").Float(); got != want || plan.ByPreset != (preset != "") {
+				t.Errorf("%s with the preset %q has a bound of %g s, want %g; by preset: %t", command, preset, got, want, plan.ByPreset)
+			}
+		}
+	}
+}
+
 func TestPlansDescribeAllThatTheyShow(t *testing.T) {
 	for _, suite := range suites.All() {
 		for _, ranks := range []int{2, 6} {

@@ -12,12 +12,11 @@ import (
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/hpl"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/ptrans"
 	"github.com/flopdeck/flopdeck/shared"
-	"github.com/flopdeck/flopdeck/shared/model"
 )
 
 // defaultGrid follows HPCC: as square as the ranks allow, with one left out of a large prime.
 func defaultGrid(ranks int) shared.Grid {
-	grid := model.Grid(ranks)
+	grid := shared.SquarestGrid(ranks)
 	if grid.P == 1 && ranks > 20 {
 		return defaultGrid(ranks - 1)
 	}

@@ -3,6 +3,7 @@ package hpcc
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/bench/randomaccess"
@@ -25,6 +26,21 @@ func limitsFor(r bench.Request) limits {
 		return originalLimits
 	}
 	return limits{min(r.Budget()/16, randomaccess.TimeBound), r.Budget() / 5}
+}
+
+// limitsAsked returns the original's for sizes that the user gave, unless a preset is named beside them.
+func limitsAsked(r bench.Request) limits {
+	if sizedByPreset(r) || r.Preset != "" {
+		return limitsFor(r)
+	}
+	return originalLimits
+}
+
+func sizedByPreset(r bench.Request) bool { return r.HPL == nil && r.Options["n"] == "" }
+
+// heedsPreset reports whether the preset has a part in what the tests do, and so belongs in the result.
+func (list tests) heedsPreset(r bench.Request) bool {
+	return sizedByPreset(r) || r.Preset != "" && slices.ContainsFunc(list, func(t test) bool { return t.limited })
 }
 
 // presetInput returns the largest problem with which all seven tests keep within the preset.

@@ -71,13 +71,8 @@ func inputFor(r bench.Request) (*shared.HPLInput, error) {
 	return presetInput(r, min(nb, 1<<26), grid), nil
 }
 
-func isByPreset(r bench.Request) bool { return r.HPL == nil && r.Options["n"] == "" }
-
 func (list tests) planFromInput(r bench.Request) (bench.Plan, error) {
-	if isByPreset(r) {
-		return list.planWithin(r, limitsFor(r))
-	}
-	return list.planWithin(r, originalLimits)
+	return list.planWithin(r, limitsAsked(r))
 }
 
 func (list tests) planWithin(r bench.Request, limits limits) (bench.Plan, error) {
@@ -94,7 +89,7 @@ func (list tests) planWithin(r bench.Request, limits limits) (bench.Plan, error)
 		return bench.Plan{}, fmt.Errorf("an N of %d leaves the other tests no data on %s; N must be at least %d", largest, shared.Count(r.Ranks, "rank"), least)
 	}
 	plan := planFor(in)
-	if plan.ByPreset = isByPreset(r); r.Fits(plan) {
+	if plan.ByPreset = list.heedsPreset(r); r.Fits(plan) {
 		return plan, nil
 	}
 	what, remedy := fmt.Sprintf("N = %d", largest), ""
@@ -135,14 +130,14 @@ func (t test) planAlone(r bench.Request) (bench.Plan, error) {
 		return bench.Plan{}, fmt.Errorf("--n must be a power of two from 2 up for %s, such as %d or %d, not %d", t.name, lower, 2*lower, n)
 	}
 	planFor := func(size int) bench.Plan {
-		s := setup{machine: r.Machine, input: defaultInput(1, 0, grid), limits: originalLimits}
+		s := setup{machine: r.Machine, input: defaultInput(1, 0, grid), limits: limitsAsked(r)}
 		if t.resize(&s, size); size == n && words > 0 {
 			s.sizes.globalTable = words
 		}
 		return tests{t}.plan(s)
 	}
 	plan := planFor(n)
-	if r.Fits(plan) {
+	if plan.ByPreset = (tests{t}).heedsPreset(r); r.Fits(plan) {
 		return plan, nil
 	}
 	fitting, remedy := bench.Largest(n, func(n int) bool { return r.Roomy().Fits(planFor(n)) }), ""

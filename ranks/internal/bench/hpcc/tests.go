@@ -35,6 +35,8 @@ type test struct {
 	size       string
 	resize     func(s *setup, n int)
 	powerOfTwo bool
+	// limited marks a test that a preset may cut short.
+	limited bool
 }
 
 type tests []test
@@ -42,7 +44,7 @@ type tests []test
 // everyTest is in the order in which they run.
 var everyTest = tests{
 	{
-		name: "randomaccess", group: randomaccess.Group, size: "Words in each rank's table, a power of two.", powerOfTwo: true,
+		name: "randomaccess", group: randomaccess.Group, size: "Words in each rank's table, a power of two.", powerOfTwo: true, limited: true,
 		resize: func(s *setup, n int) { s.sizes = sizesWithin(8*n, s.machine.Ranks) },
 		steps: func(s setup) (steps []bench.Step) {
 			for _, g := range []randomaccess.Generator{randomaccess.Plain, randomaccess.LCG} {
@@ -79,7 +81,7 @@ var everyTest = tests{
 		},
 	},
 	{
-		name: "beff", size: "Bytes of the long messages, in place of 2000000.",
+		name: "beff", size: "Bytes of the long messages, in place of 2000000.", limited: true,
 		group:  shared.Group{Title: "Latency and bandwidth", About: "Times short and long messages between pairs of ranks, and in rings of all ranks."},
 		resize: func(s *setup, n int) { s.sizes.message = n },
 		steps: func(s setup) []bench.Step {

@@ -29,7 +29,7 @@ func matrixBytes(n float64) float64 { return 8 * 3.5 * n * n }
 type trial func(e *bench.Env, grid *dist.Grid, watch *stopwatch, n int) (seconds float64, right bool)
 
 func (x *experiment) matrixStep(w model.Work, group shared.Group, run trial) bench.Step {
-	shape, key, orders := model.Grid(x.expected.Ranks), "Predict_"+w.Operation, []int{x.order / 4, x.order / 2, x.order}
+	shape, key, orders := shared.SquarestGrid(x.expected.Ranks), "Predict_"+w.Operation, []int{x.order / 4, x.order / 2, x.order}
 	f := bench.Figures{Group: group.Title}
 	f.Add(key+"_Measured", "Measured time", "ms", "For the largest matrices, at best.", bench.Lower)
 	f.Add(key+"_Predicted", "Predicted time", "ms", "For the largest matrices, by the formula.")
