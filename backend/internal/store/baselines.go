@@ -20,8 +20,8 @@ type Baseline struct {
 
 // SaveBaseline names a run. A name that is taken moves to it only if replace is set.
 func (s *Store) SaveBaseline(ctx context.Context, name, id string, replace bool) error {
-	if !tokenName.MatchString(name) {
-		return refusal{fs.ErrInvalid, "a baseline's name has up to 60 letters, digits, spaces, dots, dashes and underscores, and begins with a letter or a digit"}
+	if err := checkName("baseline", name); err != nil {
+		return err
 	}
 	return s.write(ctx, func(tx *sql.Tx) error {
 		var exists, shadows, taken bool
@@ -51,14 +51,8 @@ func (s *Store) Baselines(ctx context.Context) ([]Baseline, error) {
 
 // DeleteBaseline forgets a name, and keeps its run.
 func (s *Store) DeleteBaseline(ctx context.Context, name string) error {
-	changed, err := s.db.ExecContext(ctx, "DELETE FROM baselines WHERE name = ?", name)
-	if err != nil {
-		return err
-	}
-	if n, _ := changed.RowsAffected(); n == 0 {
-		return refusal{fs.ErrNotExist, fmt.Sprintf("there is no baseline named %q; flopdeck baseline list shows those that there are", name)}
-	}
-	return nil
+	missing := refusal{fs.ErrNotExist, fmt.Sprintf("there is no baseline named %q; flopdeck baseline list shows those that there are", name)}
+	return s.changeRow(ctx, "DELETE FROM baselines WHERE name = ?", name, missing)
 }
 
 // spareBaseline refuses to let a run go that a baseline stands on.

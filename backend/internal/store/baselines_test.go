@@ -29,6 +29,7 @@ func TestAStoreFromBeforeBaselinesTakesOne(t *testing.T) {
 	expect(s.SaveBaseline(ctx, "good", "new", false), fs.ErrExist)
 	expect(s.SaveBaseline(ctx, "other", "none", false), fs.ErrNotExist)
 	expect(s.SaveBaseline(ctx, "a/b", "new", false), fs.ErrInvalid)
+	expect(s.SaveBaseline(ctx, strings.Repeat("x", 61), "new", false), fs.ErrInvalid)
 	expect(s.SaveBaseline(ctx, "old", "new", false), fs.ErrInvalid)
 	expect(s.Delete(ctx, "old"), fs.ErrExist)
 	expect(s.SaveBaseline(ctx, "good", "new", true), nil)

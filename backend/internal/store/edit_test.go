@@ -29,7 +29,7 @@ func TestALabelOutlastsTheWritesOfItsRun(t *testing.T) {
 		t.Errorf("deleting a run under way gives %v", err)
 	}
 	must(run.Append(ctx, []shared.Event{{Ended: &shared.Ending{Status: shared.Finished}}}, shared.Summary{ID: run.id, Status: shared.Finished}))
-	if listed, whole := must(other.List(ctx, 1))[0], must(other.Result(ctx, run.id)); listed.Label.Title != "meanwhile" || whole.Label.Title != "meanwhile" || listed.System != "Cellar" {
+	if listed, whole := must(other.Search(ctx, Query{})).Runs[0], must(other.Result(ctx, run.id)); listed.Label.Title != "meanwhile" || whole.Label.Title != "meanwhile" || listed.System != "Cellar" {
 		t.Errorf("the list has %+v, and the run %+v", listed, whole.Label)
 	}
 }
@@ -113,7 +113,7 @@ func TestDeletingLeavesNoTrace(t *testing.T) {
 	if err := s.db.QueryRowContext(ctx, "PRAGMA freelist_count").Scan(&free); err != nil || free > 0 {
 		t.Errorf("the file was not rebuilt: %d free pages, %v", free, err)
 	}
-	if err := s.Delete(ctx, runs[0].ID); !errors.Is(err, fs.ErrNotExist) || len(must(s.List(ctx, -1))) != 60 {
+	if err := s.Delete(ctx, runs[0].ID); !errors.Is(err, fs.ErrNotExist) || len(must(s.Search(ctx, Query{})).Runs) != 60 {
 		t.Errorf("deleting again gives %v, or other runs have gone", err)
 	}
 	if again := importRuns(t, s, "confidential", text, 2)[0]; again.ID == runs[0].ID || must(s.Whole(ctx, again.ID)).Origin.Text != text {

@@ -9,7 +9,7 @@ type Encoded struct {
 	JSON []byte
 }
 
-// Encoded is [Store.Events] without the decoding. It also tells of a run that has been deleted since.
+// Encoded returns a run's events after a sequence number. It also tells of a run that has been deleted since.
 func (s *Store) Encoded(ctx context.Context, id string, after int) (events []Encoded, err error) {
 	s.markOrphans(ctx)
 	var exists bool

@@ -24,11 +24,7 @@ func digest(text string) []byte {
 // A run that came from the same text before keeps the ID that it has, and is not stored again.
 func (s *Store) Import(ctx context.Context, text string, runs []*shared.Result) error {
 	from, original := digest(text), runs[0].Origin.Text // the runs of one text share their original
-	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // fails only for an unknown level
-	if _, err := io.Copy(packer, strings.NewReader(original)); errors.Join(err, packer.Close()) != nil {
-		return err
-	}
+	packed := pack(strings.NewReader(original))
 	return s.write(ctx, func(tx *sql.Tx) error {
 		for position, r := range runs {
 			err := tx.QueryRowContext(ctx, "SELECT run FROM imports WHERE digest = ? AND uploaded = ? AND position = ?", from, r.Uploaded(), position).Scan(&r.ID)
@@ -45,7 +41,7 @@ func (s *Store) Import(ctx context.Context, text string, runs []*shared.Result) 
 		if original == "" {
 			return nil
 		}
-		_, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO originals VALUES (?, ?)", from, packed.Bytes())
+		_, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO originals VALUES (?, ?)", from, packed)
 		return err
 	})
 }

@@ -36,13 +36,3 @@ func (s *Store) Relabel(ctx context.Context, id string, change func(*shared.Labe
 	})
 	return label, err
 }
-
-func storedSummary(ctx context.Context, tx *sql.Tx, id string) (shared.Summary, error) {
-	summaries, err := decodeAll[shared.Summary](ctx, tx, "SELECT summary FROM runs WHERE id = ?", id)
-	if err != nil {
-		return shared.Summary{}, err
-	} else if len(summaries) == 0 {
-		return shared.Summary{}, NotFoundError{id}
-	}
-	return summaries[0], nil
-}

@@ -18,7 +18,10 @@ import (
 // Locks are trusted only on their own host; for other hosts the age of the heartbeat counts.
 const staleHeartbeat = 2 * time.Minute
 
-var errClaimed = errors.New("another process holds the lock")
+var (
+	errClaimed = errors.New("another process holds the lock")
+	errWritten = errors.New("the run has been written to since")
+)
 
 func (s *Store) lockPath(name string) string { return filepath.Join(s.dir, name+".lock") }
 
@@ -60,16 +63,24 @@ func (s *Store) markOrphans(ctx context.Context) {
 	}
 }
 
+// interrupt ends a run, unless its owner has written since lastSeen, as when it ended in the moment before its lock was tried.
+// The events cannot tell that: an owner that was taken for gone may have come back, and gone again.
 func interrupt(ctx context.Context, tx *sql.Tx, id string, lastSeen time.Time) error {
-	events, err := eventsAfter(ctx, tx, id, 0)
+	var abandoned bool
+	err := tx.QueryRowContext(ctx, "SELECT NOT ended AND heartbeat = ? FROM runs WHERE id = ?", lastSeen.UnixNano(), id).Scan(&abandoned)
+	if err != nil {
+		return err
+	} else if !abandoned {
+		return errWritten
+	}
+	summary, err := storedSummary(ctx, tx, id)
 	if err != nil {
 		return err
 	}
-	result := fold(events)
-	if result.Status.Ended() {
-		return nil // it ended in the moment before its lock was tried
-	}
 	end := shared.Event{Time: lastSeen, Ended: &shared.Ending{Status: shared.Interrupted, Error: "the process that ran it has gone"}}
-	result.Apply(end)
-	return errors.Join(appendEvents(ctx, tx, id, end), setSummary(ctx, tx, result.Summary()))
+	summary.Status = shared.Interrupted
+	if events, err := eventsOf(ctx, tx, id); err == nil { // a damaged one must not keep the run in the queue
+		summary = fold(append(events, end)).Summary()
+	}
+	return errors.Join(appendEvents(ctx, tx, id, end), setSummary(ctx, tx, summary))
 }

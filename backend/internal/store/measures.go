@@ -39,12 +39,6 @@ func menuOf(measures []shared.Measure) []shared.Measure {
 	return menu
 }
 
-// Figures returns the headline figures that runs can be ranked by.
-func (s *Store) Figures(ctx context.Context, uploadsOnly bool) ([]shared.Measure, error) {
-	measures, err := s.measures(ctx, visible(uploadsOnly))
-	return menuOf(measures), err
-}
-
 // findMeasure takes a figure's key or its label, in any case.
 func findMeasure(measures []shared.Measure, name string) (shared.Measure, error) {
 	i := slices.IndexFunc(measures, func(m shared.Measure) bool { return m.Key == name })

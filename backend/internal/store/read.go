@@ -4,19 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"fmt"
-	"io/fs"
 
 	"github.com/flopdeck/flopdeck/shared"
 )
-
-// NotFoundError says that a run is not in the store. It matches [fs.ErrNotExist].
-type NotFoundError struct{ ID string }
-
-func (e NotFoundError) Error() string { return fmt.Sprintf("there is no run %q", e.ID) }
-
-// Is makes the error match [fs.ErrNotExist].
-func (NotFoundError) Is(target error) bool { return target == fs.ErrNotExist }
 
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
@@ -46,9 +36,9 @@ func decodeAll[T any](ctx context.Context, q querier, query string, args ...any)
 	return values, rows.Err()
 }
 
-func eventsAfter(ctx context.Context, q querier, id string, seq int) ([]shared.Event, error) {
-	events, err := decodeAll[shared.Event](ctx, q, "SELECT body FROM events WHERE run = ? AND seq > ? ORDER BY seq", id, seq)
-	if err == nil && seq == 0 && len(events) == 0 {
+func eventsOf(ctx context.Context, q querier, id string) ([]shared.Event, error) {
+	events, err := decodeAll[shared.Event](ctx, q, "SELECT body FROM events WHERE run = ? ORDER BY seq", id)
+	if err == nil && len(events) == 0 {
 		return nil, NotFoundError{id}
 	}
 	return events, err
@@ -62,23 +52,22 @@ func fold(events []shared.Event) *shared.Result {
 	return result
 }
 
-// Events returns a run's events after a sequence number.
-func (s *Store) Events(ctx context.Context, id string, after int) ([]shared.Event, error) {
-	s.markOrphans(ctx)
-	return eventsAfter(ctx, s.db, id, after)
-}
-
 // Result returns a run as it stands.
 func (s *Store) Result(ctx context.Context, id string) (*shared.Result, error) {
-	events, err := s.Events(ctx, id, 0)
+	s.markOrphans(ctx)
+	events, err := eventsOf(ctx, s.db, id)
 	if err != nil {
 		return nil, err
 	}
 	return fold(events), nil
 }
 
-// List returns the latest runs, newest first. A limit below 1 means all.
-func (s *Store) List(ctx context.Context, limit int) ([]shared.Summary, error) {
-	listing, err := s.Search(ctx, Query{Limit: max(limit, 0)})
-	return listing.Runs, err
+func storedSummary(ctx context.Context, tx *sql.Tx, id string) (shared.Summary, error) {
+	summaries, err := decodeAll[shared.Summary](ctx, tx, "SELECT summary FROM runs WHERE id = ?", id)
+	if err != nil {
+		return shared.Summary{}, err
+	} else if len(summaries) == 0 {
+		return shared.Summary{}, NotFoundError{id}
+	}
+	return summaries[0], nil
 }

@@ -84,3 +84,8 @@ func (r *Run) Behind(ctx context.Context) (behind bool, err error) {
 		r.store.host, r.Created.Time.UnixNano()).Scan(&behind)
 	return behind && r.Unstored == nil, err // on a full disk, a run whose owner has gone cannot be marked so
 }
+
+// Cancel asks the owner of a run to stop it. That has no effect on a run that has ended.
+func (s *Store) Cancel(ctx context.Context, id string) error {
+	return s.changeRow(ctx, "UPDATE runs SET cancel = 1 WHERE id = ?", id, NotFoundError{id})
+}

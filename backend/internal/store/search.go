@@ -44,7 +44,8 @@ func (s *Store) Menus(ctx context.Context, uploadsOnly bool) (m shared.Menus, er
 	if m.Tags, err = s.distinct(ctx, "tags", "tag", uploadsOnly); err != nil {
 		return m, err
 	}
-	m.Figures, err = s.Figures(ctx, uploadsOnly)
+	measures, err := s.measures(ctx, visible(uploadsOnly))
+	m.Figures = menuOf(measures)
 	return m, err
 }
 

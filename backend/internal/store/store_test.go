@@ -36,7 +36,7 @@ func TestEventsComeBackInOrderWithOnlyTheLatestProgress(t *testing.T) {
 		{Progress: &shared.Progress{Done: 0.1}}, {Section: &section}, {Progress: &shared.Progress{Done: 0.2}},
 	}, shared.Summary{ID: run.id, Status: shared.Running}))
 
-	if events := must(s.Events(ctx, run.id, 2)); len(events) != 2 || events[0].Seq != 4 || events[1].Seq != 5 {
+	if events := must(s.Encoded(ctx, run.id, 2)); len(events) != 2 || events[0].Seq != 4 || events[1].Seq != 5 {
 		t.Errorf("after 2 come %+v", events)
 	}
 	if r := must(s.Result(ctx, run.id)); r.Progress.Done != 0.2 || r.Value("residual").String() != "NaN" {
@@ -53,7 +53,7 @@ func TestOnlyARunWhoseOwnerHasGoneIsInterrupted(t *testing.T) {
 	elsewhere.host = "another host"
 	expect := func(s *Store, want shared.Status, when string) {
 		t.Helper()
-		if got := must(s.List(ctx, 1))[0].Status; got != want {
+		if got := must(s.Search(ctx, Query{})).Runs[0].Status; got != want {
 			t.Errorf("%s: %s, want %s", when, got, want)
 		}
 	}
@@ -71,6 +71,30 @@ func TestOnlyARunWhoseOwnerHasGoneIsInterrupted(t *testing.T) {
 	expect(elsewhere, shared.Interrupted, "on another host, with an old heartbeat")
 }
 
+// A run that stays under way holds up the queue of its host for ever.
+func TestARunEndsWhateverItsEventsSay(t *testing.T) {
+	dir, ctx := t.TempDir(), t.Context()
+	owner, elsewhere := openIn(t, dir), openIn(t, dir)
+	elsewhere.host = "another host"
+	revived := must(owner.Create(ctx, shared.Spec{}, shared.System{}))
+	must(owner.db.ExecContext(ctx, "UPDATE runs SET heartbeat = 1"))
+	if r := must(elsewhere.Result(ctx, revived.id)); r.Status != shared.Interrupted {
+		t.Fatalf("while its owner is suspended, a run is %s", r.Status)
+	}
+	must(revived.Append(ctx, nil, shared.Summary{ID: revived.id, Status: shared.Running}))
+	revived.Release()
+
+	damaged := must(owner.Create(ctx, shared.Spec{}, shared.System{}))
+	must(owner.db.ExecContext(ctx, "UPDATE events SET body = '{' WHERE run = ?", damaged.id))
+	damaged.Release()
+
+	next := must(owner.Create(ctx, shared.Spec{}, shared.System{}))
+	defer next.Release()
+	if behind, ended := must(next.Behind(ctx)), must(owner.Search(ctx, Query{Status: "interrupted"})).Total; behind || ended != 2 {
+		t.Errorf("%d runs of 2 are interrupted, and the next waits: %v", ended, behind)
+	}
+}
+
 func TestManyOpenANewStoreAtOnce(t *testing.T) {
 	dir, tokens := t.TempDir(), make([]string, 10)
 	var all sync.WaitGroup
@@ -82,7 +106,7 @@ func TestManyOpenANewStoreAtOnce(t *testing.T) {
 		})
 	}
 	all.Wait()
-	if runs := must(openIn(t, dir).List(t.Context(), -1)); len(runs) != len(tokens) || strings.Join(tokens, "") != strings.Repeat(tokens[0], len(tokens)) {
+	if runs := must(openIn(t, dir).Search(t.Context(), Query{})).Runs; len(runs) != len(tokens) || strings.Join(tokens, "") != strings.Repeat(tokens[0], len(tokens)) {
 		t.Errorf("%d runs, and the tokens %v", len(runs), tokens)
 	}
 }

@@ -6,24 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"time"
-	"unicode/utf8"
 
 	"github.com/flopdeck/flopdeck/shared"
 )
-
-// tokenName fits a path's segment, a command line and a table.
-var tokenName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._-]*$`)
 
 // Issue makes a token. Without a name, it gets its scope and a number for one.
 func (s *Store) Issue(ctx context.Context, scope shared.Scope, name string) (shared.Token, error) {
 	if !slices.Contains([]shared.Scope{shared.JoinScope, shared.UploadScope, shared.BoardScope}, scope) {
 		return shared.Token{}, refusal{fs.ErrInvalid, fmt.Sprintf("the scope must be join, upload or board, not %q", scope)}
 	}
-	if name != "" && (!tokenName.MatchString(name) || utf8.RuneCountInString(name) > 60) {
-		return shared.Token{}, refusal{fs.ErrInvalid, "a token's name has up to 60 letters, digits, spaces, dots, dashes and underscores, and begins with a letter or a digit"}
+	if err := checkName("token", name); err != nil && name != "" {
+		return shared.Token{}, err
 	}
 	t := shared.Token{Name: name, Scope: scope, Created: time.Now().UTC(), Secret: unguessable()}
 	err := s.write(ctx, func(tx *sql.Tx) error {
@@ -52,14 +47,7 @@ func (s *Store) Tokens(ctx context.Context) ([]shared.Token, error) {
 
 // Revoke ends the token with a name.
 func (s *Store) Revoke(ctx context.Context, name string) error {
-	changed, err := s.db.ExecContext(ctx, "DELETE FROM tokens WHERE name = ?", name)
-	if err != nil {
-		return err
-	}
-	if n, _ := changed.RowsAffected(); n == 0 {
-		return refusal{fs.ErrNotExist, fmt.Sprintf("there is no token named %q", name)}
-	}
-	return nil
+	return s.changeRow(ctx, "DELETE FROM tokens WHERE name = ?", name, refusal{fs.ErrNotExist, fmt.Sprintf("there is no token named %q", name)})
 }
 
 // Scope returns what a token allows, or "" if it was never issued or has been revoked.

@@ -15,16 +15,6 @@ import (
 	"github.com/flopdeck/flopdeck/shared/trace"
 )
 
-const tracesSchema = `
-	CREATE TABLE traces (
-		run     TEXT PRIMARY KEY,
-		gzipped BLOB NOT NULL
-	) STRICT;
-	CREATE TRIGGER trace_deleted AFTER DELETE ON runs BEGIN
-		DELETE FROM traces WHERE run = old.id;
-	END;
-`
-
 // ErrNoTrace says that the store has no trace of a run.
 var ErrNoTrace error = refusal{fs.ErrNotExist, "this run has no trace here: one is stored when a run with --trace ends, and a JSON or HTML export does not hold it"}
 
@@ -53,12 +43,7 @@ func (r *Run) KeepTrace(ctx context.Context, t *trace.Trace) error {
 	if _, err := trace.Decode(encoded); err != nil { // a page must not offer what it cannot show
 		return err
 	}
-	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // fails only for an unknown level
-	if _, err := packer.Write(encoded); errors.Join(err, packer.Close()) != nil {
-		return err
-	}
-	_, err := r.store.db.ExecContext(ctx, "INSERT INTO traces VALUES (?, ?)", r.id, packed.Bytes())
+	_, err := r.store.db.ExecContext(ctx, "INSERT INTO traces VALUES (?, ?)", r.id, pack(bytes.NewReader(encoded)))
 	return err
 }
 

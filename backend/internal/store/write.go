@@ -11,6 +11,30 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
+func (s *Store) write(ctx context.Context, change func(*sql.Tx) error) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if err := change(tx); err != nil {
+		_ = tx.Rollback()
+		return err
+	}
+	return tx.Commit()
+}
+
+// changeRow runs a statement on the row with a key, and returns missing if there is none.
+func (s *Store) changeRow(ctx context.Context, statement, key string, missing error) error {
+	changed, err := s.db.ExecContext(ctx, statement, key)
+	if err != nil {
+		return err
+	}
+	if n, _ := changed.RowsAffected(); n == 0 {
+		return missing
+	}
+	return nil
+}
+
 // appendEvents numbers and adds events.
 func appendEvents(ctx context.Context, tx *sql.Tx, id string, events ...shared.Event) error {
 	var seq int
@@ -45,16 +69,4 @@ func setSummary(ctx context.Context, tx *sql.Tx, summary shared.Summary) error {
 		return err
 	}
 	return list(ctx, tx, summary)
-}
-
-// Cancel asks the owner of a run to stop it. That has no effect on a run that has ended.
-func (s *Store) Cancel(ctx context.Context, id string) error {
-	changed, err := s.db.ExecContext(ctx, "UPDATE runs SET cancel = 1 WHERE id = ?", id)
-	if err != nil {
-		return err
-	}
-	if n, _ := changed.RowsAffected(); n == 0 {
-		return NotFoundError{id}
-	}
-	return nil
 }
