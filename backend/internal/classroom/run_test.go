@@ -54,7 +54,8 @@ func TestACorruptedBlockFailsAndIsNamed(t *testing.T) {
 	c.join(3)
 	var multiplying atomic.Bool
 	d := c.connect("Faulty")
-	d.reported = func(r *room.Report) { multiplying.Store(r.Panel == 1) }
+	// A barrier lies between this report and the first panel. Later ones may come before any other report.
+	d.reported = func(r *room.Report) { multiplying.CompareAndSwap(false, r.Solo != nil) }
 	d.received = func(frame []byte) {
 		if len(frame) > 1000 && multiplying.CompareAndSwap(true, false) { // one entry of one panel
 			entry := frame[len(frame)-8:]
@@ -170,8 +171,8 @@ func TestTheStoredRunIsAnOrdinaryOneOffTheLeaderboards(t *testing.T) {
 	}
 	c.start(2)
 	_, stored := c.expectPass(2)
-	if ranked, err := c.hub.config.Store.Figures(t.Context(), false); err != nil || len(ranked) > 0 {
-		t.Errorf("the leaderboards have %v: %v", ranked, err)
+	if menus, err := c.hub.config.Store.Menus(t.Context(), false); err != nil || len(menus.Figures) > 0 {
+		t.Errorf("the leaderboards have %v: %v", menus.Figures, err)
 	}
 	anonymous, _ := json.Marshal(redact.Names(stored))
 	if strings.Contains(string(anonymous), "Zoë") || strings.Contains(string(anonymous), "🦊") {

@@ -50,9 +50,13 @@ func startJournal(ctx context.Context, run *store.Run, summary shared.Summary, c
 	return j
 }
 
-func (j *journal) add(e shared.Event, summary shared.Summary) {
+// add takes an event, and the result that it has led to.
+func (j *journal) add(e shared.Event, result *shared.Result) {
 	j.mu.Lock()
-	j.pending, j.summary = append(j.pending, e), summary
+	j.pending = append(j.pending, e)
+	if e.Progress == nil && e.Cases == nil && e.Profile == nil { // most events are of these kinds, which a summary does not show
+		j.summary = result.Summary()
+	}
 	j.mu.Unlock()
 	if e.Cases == nil && e.Slot() == "" {
 		select {
@@ -71,18 +75,31 @@ func (j *journal) idle() bool {
 func (j *journal) flush(ctx context.Context) error {
 	j.mu.Lock()
 	batch, summary := j.pending, j.summary
+	j.pending = nil
 	j.mu.Unlock()
 	cancelled, err := j.run.Append(ctx, batch, summary)
 	if err != nil {
-		return err
-	}
-	j.mu.Lock()
-	j.pending = j.pending[len(batch):]
-	j.mu.Unlock()
-	if cancelled {
+		j.mu.Lock()
+		j.pending = withoutReplaced(append(batch, j.pending...))
+		j.mu.Unlock()
+	} else if cancelled {
 		j.cancel()
 	}
-	return nil
+	return err
+}
+
+// withoutReplaced drops the events that the store would, so that days on a full disk do not fill the memory too.
+func withoutReplaced(events []shared.Event) (kept []shared.Event) {
+	last := map[string]int{}
+	for i, e := range events {
+		last[e.Slot()] = i
+	}
+	for i, e := range events {
+		if slot := e.Slot(); slot == "" || last[slot] == i {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }
 
 // close writes what is left.

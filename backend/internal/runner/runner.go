@@ -17,14 +17,8 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// RefusedError says that a spec cannot run here, and why.
-type RefusedError struct{ error }
-
 // Run is a run that has been accepted and stored.
 type Run struct {
-	// Turn, if it is set before [Run.Execute], keeps the run queued in place of this host's queue.
-	Turn func(context.Context) (release func(), err error)
-
 	store   *store.Store
 	stored  *store.Run
 	session *launch.Session
@@ -35,6 +29,8 @@ type Run struct {
 	rounds  rounds
 	traces  ranks.TraceCollector
 	watch   func(*shared.Result, shared.Event)
+	// turn, if it is set, keeps the run queued in place of this host's queue.
+	turn func(ctx context.Context, run string) (release func(), err error)
 }
 
 // Submit checks a spec and queues it for a session's hosts. The caller must then call [Run.Execute].
@@ -51,51 +47,23 @@ func SubmitJudged(ctx context.Context, s *store.Store, spec shared.Spec, session
 	if err != nil {
 		return nil, err
 	}
-	system := machine.System()
-	if system.Entered, err = s.Entries(ctx, system.Host); err != nil {
-		return nil, err
-	}
 	r := &Run{store: s, session: session, rounds: rounds{criteria: criteria}, pace: pace{duration: spec.Duration}}
-	if r.stored, err = s.Create(ctx, spec, system); err != nil {
+	if err := r.create(ctx, spec); err != nil {
 		return nil, fmt.Errorf("storing the run: %w", err)
 	}
-	r.result.Apply(r.stored.Created)
 	return r, nil
 }
 
-// vet refuses at once what it can. It fills in the defaults that are known before the hosts are.
-func vet(spec shared.Spec, route launch.Route) (shared.Spec, error) {
-	if route.Program == nil && (spec.Suite == shared.Exec || spec.Program != nil) {
-		return spec, RefusedError{errors.New("a program runs only from the command line, with flopdeck exec")}
+// create stores the run as queued, with what the owner has entered about this host.
+func (r *Run) create(ctx context.Context, spec shared.Spec) (err error) {
+	system := machine.System()
+	if system.Entered, err = r.store.Entries(ctx, system.Host); err != nil {
+		return err
 	}
-	if size := len(route.Seats); route.Start == nil {
-		if spec.Ranks != 0 && spec.Ranks != size {
-			return spec, RefusedError{fmt.Errorf("--np is %d, but %s started %s; leave --np out", spec.Ranks, route.Name, shared.Count(size, "rank"))}
-		}
-		spec.Ranks = size
+	if r.stored, err = r.store.Create(ctx, spec, system); err == nil {
+		r.result.Apply(r.stored.Created)
 	}
-	resolve := ranks.Check
-	if route.Name == launch.LocalRoute {
-		capacity, err := comingCapacity()
-		if err != nil {
-			return spec, err
-		}
-		resolve = func(spec shared.Spec) (shared.Spec, error) { return ranks.Resolve(spec, capacity) }
-	}
-	spec, err := resolve(spec)
-	if err != nil {
-		return spec, RefusedError{err}
-	}
-	return spec, nil
-}
-
-// comingCapacity is that of this host when a new run's turn comes, and the run under way has freed its memory.
-func comingCapacity() (ranks.Capacity, error) {
-	capacity, err := machine.Capacity()
-	if queue.Busy() {
-		capacity.Memory = max(capacity.Memory, machine.System().Memory)
-	}
-	return capacity, err
+	return err
 }
 
 // ID returns the run's ID.
@@ -163,8 +131,8 @@ func (r *Run) queueAndLaunch(ctx context.Context) error {
 
 // takeTurn waits for this host, if the ranks are to be its children. Other hosts are waited for once they have joined.
 func (r *Run) takeTurn(ctx context.Context) (release func(), err error) {
-	if r.Turn != nil {
-		return r.Turn(ctx)
+	if r.turn != nil {
+		return r.turn(ctx, r.ID())
 	}
 	if r.session.Route.Name != launch.LocalRoute {
 		return func() {}, nil
@@ -189,6 +157,6 @@ func (r *Run) observe(report ranks.Report) {
 func (r *Run) emit(e shared.Event) {
 	e.Time = time.Now()
 	r.result.Apply(e)
-	r.journal.add(e, r.result.Summary())
+	r.journal.add(e, &r.result)
 	r.watch(&r.result, e)
 }

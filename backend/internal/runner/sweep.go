@@ -8,28 +8,11 @@ import (
 
 	"github.com/flopdeck/flopdeck/backend/internal/accept"
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
-	"github.com/flopdeck/flopdeck/backend/internal/machine"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/backend/internal/sweep"
 	"github.com/flopdeck/flopdeck/ranks"
 	"github.com/flopdeck/flopdeck/shared"
 )
-
-// Hosts says where the points of a sweep run.
-type Hosts struct {
-	Route launch.Route
-	// Say is that of each session, and Turn that of the run with an ID. Either may be nil.
-	Say  func(string)
-	Turn func(ctx context.Context, run string) (release func(), err error)
-}
-
-func (h Hosts) session() *launch.Session {
-	session := launch.NewSession(h.Route)
-	if h.Say != nil {
-		session.Say = h.Say
-	}
-	return session
-}
 
 // Sweep is a sweep that has been accepted and stored. It has no ranks and no place in a queue: each of its points has.
 type Sweep struct {
@@ -58,14 +41,9 @@ func SubmitSweep(ctx context.Context, s *store.Store, spec shared.Spec, hosts Ho
 	if err != nil {
 		return nil, RefusedError{err}
 	}
-	system := machine.System()
-	if system.Entered, err = s.Entries(ctx, system.Host); err != nil {
-		return nil, err
-	}
-	if w.own.stored, err = s.Create(ctx, w.Spec, system); err != nil {
+	if err := w.own.create(ctx, w.Spec); err != nil {
 		return nil, fmt.Errorf("storing the sweep: %w", err)
 	}
-	w.own.result.Apply(w.own.stored.Created)
 	return w, nil
 }
 
@@ -178,14 +156,10 @@ func (w *Sweep) runPoints(ctx context.Context, cancel func()) (unstored error) {
 }
 
 func (w *Sweep) runPoint(ctx context.Context, i int) error {
-	p, session := &w.Points[i], w.hosts.session()
-	defer session.Close()
-	run, err := SubmitJudged(context.WithoutCancel(ctx), w.own.store, p.Spec, session, w.criteria)
+	p := &w.Points[i]
+	run, err := w.hosts.Submit(context.WithoutCancel(ctx), w.own.store, p.Spec, w.criteria)
 	if p.Refusal = err; err != nil {
 		return nil
-	}
-	if w.hosts.Turn != nil {
-		run.Turn = func(ctx context.Context) (func(), error) { return w.hosts.Turn(ctx, run.ID()) }
 	}
 	p.Result = &run.result
 	w.report()

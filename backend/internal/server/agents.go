@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -41,13 +40,8 @@ func (s *Server) agentRoutes(mux *http.ServeMux) {
 }
 
 func (s *Server) join(w http.ResponseWriter, r *http.Request) error {
-	if !websocket.IsWebSocketUpgrade(r) {
-		return failure{http.StatusBadRequest, errors.New("this needs a websocket; a proxy must pass on the headers Upgrade and Connection")}
-	}
-	if conn, err := upgrader.Upgrade(w, r, nil); err == nil { // otherwise it has answered
-		s.agents.Serve(s.lifetime, conn, strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
-	}
-	return nil
+	token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	return overWebsocket(w, r, func(conn *websocket.Conn) { s.agents.Serve(s.lifetime, conn, token) })
 }
 
 func (s *Server) dismissRevoked(ctx context.Context) {

@@ -94,6 +94,29 @@ func TestAStalledViewerHoldsNobodyUp(t *testing.T) {
 	}
 }
 
+func TestOnlyAViewerWhoStopsAnsweringIsDropped(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, "")
+	b.stallLimit = 3 * time.Second
+	run := b.start()
+	keen := b.watch(run.id)
+	keen.next()
+	last := make(chan []shared.Event)
+	go func() { last <- keen.next() }() // reading answers the pings
+	b.watch(run.id).next()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(100 * time.Millisecond) {
+		if _, status := b.ask(b.Token, "GET /api/status", nil); strings.Contains(status, `"viewers":1,`) {
+			break
+		} else if time.Now().After(deadline) {
+			t.Fatalf("the status is still %s", status)
+		}
+	}
+	run.emit(shared.Event{Ended: &shared.Ending{Status: shared.Finished}})
+	if events := <-last; len(events) != 1 || events[0].Ended == nil {
+		t.Errorf("the viewer who answers gets %+v", events)
+	}
+}
+
 func TestDeletingARunEndsItsWebsockets(t *testing.T) {
 	b := newBench(t, "")
 	run := b.start()

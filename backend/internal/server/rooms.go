@@ -1,7 +1,6 @@
 package server
 
 import (
-	"errors"
 	"net/http"
 	"strconv"
 
@@ -72,11 +71,5 @@ func (s *Server) openRoom(w http.ResponseWriter, r *http.Request) error {
 }
 
 func joinRoom(w http.ResponseWriter, r *http.Request, in *classroom.Room) error {
-	if !websocket.IsWebSocketUpgrade(r) {
-		return failure{http.StatusBadRequest, errors.New("this needs a websocket; a proxy must pass on the headers Upgrade and Connection")}
-	}
-	if conn, err := upgrader.Upgrade(w, r, nil); err == nil { // otherwise it has answered
-		in.Serve(conn, r.URL.Query().Get("name"))
-	}
-	return nil
+	return overWebsocket(w, r, func(conn *websocket.Conn) { in.Serve(conn, r.URL.Query().Get("name")) })
 }

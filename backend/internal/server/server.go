@@ -3,9 +3,7 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"io/fs"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -16,7 +14,6 @@ import (
 	"github.com/flopdeck/flopdeck/backend/internal/classroom"
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/lesson"
-	"github.com/flopdeck/flopdeck/backend/internal/runner"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -47,22 +44,25 @@ type Server struct {
 	Config
 	http.Handler
 	// lifetime ends the runs that the server started, and its websockets.
-	lifetime context.Context
-	work     sync.WaitGroup
-	tails    tails
-	agents   *agent.Hub
+	lifetime   context.Context
+	work       sync.WaitGroup
+	tails      tails
+	started    time.Time
+	stallLimit time.Duration
+	agents     *agent.Hub
 	// unpacking takes uploads one at a time, as each needs many times its size in memory.
 	unpacking sync.Mutex
 }
 
 // New returns a server whose runs and websockets end when ctx does.
 func New(ctx context.Context, config Config) *Server {
-	s := &Server{Config: config, lifetime: ctx}
+	s := &Server{Config: config, lifetime: ctx, started: time.Now(), stallLimit: defaultStallLimit}
 	if s.URL != "" {
 		s.Names = append(slices.Clip(s.Names), hostOf(s.URL))
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /api/catalog", s.ownerOnly(s.catalog))
+	mux.Handle("GET /api/status", s.ownerOnly(s.status))
 	s.slideRoutes(mux)
 	s.listRoutes(mux)
 	s.agentRoutes(mux)
@@ -93,45 +93,3 @@ func New(ctx context.Context, config Config) *Server {
 
 // Wait returns when the server's runs have been stored to their end. Its context must have ended.
 func (s *Server) Wait() { s.work.Wait() }
-
-// handler is an endpoint that returns its error, to be sent as JSON.
-type handler func(http.ResponseWriter, *http.Request) error
-
-// failure is an error with the status that it calls for.
-type failure struct {
-	status int
-	error
-}
-
-func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
-	err := h(w, r)
-	if err == nil {
-		return
-	}
-	status := http.StatusInternalServerError
-	if f, ok := errors.AsType[failure](err); ok {
-		status = f.status
-	} else if _, refused := errors.AsType[runner.RefusedError](err); refused || errors.Is(err, fs.ErrInvalid) {
-		status = http.StatusBadRequest
-	} else if errors.Is(err, fs.ErrExist) || errors.Is(err, store.ErrUnderWay) {
-		status = http.StatusConflict
-	} else if errors.Is(err, fs.ErrNotExist) {
-		status = http.StatusNotFound
-	}
-	respond(w, status, map[string]string{"error": err.Error()})
-}
-
-// done answers a request that has nothing to return, unless it failed.
-func done(w http.ResponseWriter, err error) error {
-	if err == nil {
-		w.WriteHeader(http.StatusNoContent)
-	}
-	return err
-}
-
-func respond(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
-}

@@ -1,10 +1,10 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"sync"
-	"time"
 
 	"github.com/gorilla/websocket"
 
@@ -60,37 +60,18 @@ func (s *Server) lead(w http.ResponseWriter, r *http.Request, p *podium) error {
 
 // followSlides sends the presenter's slide, and then each new one. A slow follower skips to the latest.
 func (s *Server) followSlides(w http.ResponseWriter, r *http.Request, p *podium) error {
-	id := r.PathValue("id")
-	t, leave, err := s.tails.join(s.lifetime, s.Store, id)
-	if err != nil {
-		return err
-	}
-	defer leave()
-	conn, err := upgrader.Upgrade(w, r, nil)
-	if err != nil {
-		return nil //nolint:nilerr // the upgrader has answered
-	}
-	defer conn.Close()
-	ctx, gone := whileOpen(t.alive, conn)
-	defer gone()
-	ping := time.NewTicker(pingInterval)
-	defer ping.Stop()
-	for sent := (*shared.Slide)(nil); ctx.Err() == nil; {
-		slide, changed := p.get(id)
-		if sent == nil || slide != *sent {
-			_ = conn.SetWriteDeadline(time.Now().Add(stallLimit)) // only stores the time
-			if sent = &slide; conn.WriteJSON(slide) != nil {
-				gone()
+	return s.serveViewer(w, r, func(ctx context.Context, conn *websocket.Conn, _ *tail) {
+		for sent := (*shared.Slide)(nil); ctx.Err() == nil; {
+			slide, changed := p.get(r.PathValue("id"))
+			if sent == nil || slide != *sent {
+				if sent = &slide; conn.WriteJSON(slide) != nil {
+					return
+				}
+			}
+			select {
+			case <-ctx.Done():
+			case <-changed:
 			}
 		}
-		select {
-		case <-ctx.Done():
-		case <-changed:
-		case <-ping.C:
-			if conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(stallLimit)) != nil {
-				gone()
-			}
-		}
-	}
-	return nil
+	})
 }

@@ -67,6 +67,15 @@ func (all *tails) join(ctx context.Context, s *store.Store, id string) (t *tail,
 	return t, leave, nil
 }
 
+func (all *tails) viewers() (count int) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for _, t := range all.byRun {
+		count += t.viewers
+	}
+	return count
+}
+
 func (t *tail) follow(s *store.Store, id string) {
 	events, err := s.Encoded(t.alive, id, 0)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -54,7 +55,7 @@ func TestOnlyASoundExportCanBeUploaded(t *testing.T) {
 			t.Errorf("a huge upload of %s length: %d %s", name, status, answer)
 		}
 	}
-	if runs := sure(b.Store.List(t.Context(), -1)); len(runs) > 0 {
+	if runs := sure(b.Store.Search(t.Context(), store.Query{})).Runs; len(runs) > 0 {
 		t.Errorf("the store has %v", runs)
 	}
 }
