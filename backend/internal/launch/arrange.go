@@ -21,7 +21,7 @@ func (s *Session) Arrange(spec shared.Spec) (ranks.Job, error) {
 		shares []ranks.Share
 		idle   []string
 	)
-	hosts, machines, names, first := map[string]int{}, map[string]int{}, map[string]int{}, 0
+	hosts, machines, names, first := map[string]int{}, map[string]int{}, hostNames{}, 0
 	for i := range s.seats {
 		t := &s.seats[i]
 		if t.span = (span{First: first, Count: counts[i], Size: size, Merged: s.Route.Program != nil && s.Route.Program.Merged}); counts[i] == 0 {
@@ -33,10 +33,7 @@ func (s *Session) Arrange(spec shared.Spec) (ranks.Job, error) {
 			if machines[id.Machine] == 0 {
 				machines[id.Machine] = len(machines) + 1
 			}
-			node.Name, node.Machine = shared.Printable(t.host()), machines[id.Machine]
-			if names[node.Name]++; names[node.Name] > 1 { // cloned images and containers may share a name
-				node.Name = fmt.Sprintf("%s#%d", node.Name, names[node.Name])
-			}
+			node.Name, node.Machine = names.give(t.host()), machines[id.Machine]
 			hosts[id.Host], nodes, hellos = len(nodes), append(nodes, node), append(hellos, t.hello)
 		}
 		share := t.hello.Share
@@ -57,6 +54,18 @@ func (s *Session) Arrange(spec shared.Spec) (ranks.Job, error) {
 	job, err := ranks.Arrange(spec, nodes, shares)
 	job.Addresses, job.Notes = addresses, notes
 	return job, err
+}
+
+// hostNames counts the hosts of each name, since cloned images and containers may share one.
+type hostNames map[string]int
+
+// give returns a name that no earlier host has.
+func (h hostNames) give(wanted string) string {
+	name := shared.Printable(wanted)
+	if h[name]++; h[name] > 1 {
+		return fmt.Sprintf("%s#%d", name, h[name])
+	}
+	return name
 }
 
 // counts returns the number of ranks of each seat.

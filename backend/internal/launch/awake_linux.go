@@ -1,9 +1,9 @@
 package launch
 
 import (
+	"context"
 	"io"
 	"os"
-	"os/exec"
 	"runtime"
 	"runtime/debug"
 
@@ -17,11 +17,7 @@ import (
 //
 // The loops are a process of their own, which nobody waits for: on a busy host they may not run for seconds.
 func keepAwake() (stop func()) {
-	self, err := os.Executable()
-	if err != nil {
-		return func() {}
-	}
-	cmd := exec.Command(self, AwakeCommand)
+	cmd := ownCommand(context.Background(), AwakeCommand)
 	lifeline, err := cmd.StdinPipe()
 	if err != nil || cmd.Start() != nil {
 		return func() {} // the run is only less exact

@@ -131,7 +131,7 @@ func (s *Session) endure(ctx context.Context, done func() bool) (err error) {
 
 // examinees returns the hosts that have joined, with what a run that fills them would ask, and its number of ranks.
 func (s *Session) examinees() (hosts []*examinee, size int) {
-	known, names := map[string]*examinee{}, map[string]int{}
+	known, names := map[string]*examinee{}, hostNames{}
 	for i := range s.seats {
 		t := &s.seats[i]
 		if t.trouble != "" {
@@ -141,10 +141,7 @@ func (s *Session) examinees() (hosts []*examinee, size int) {
 		h, share := known[t.hello.Identity.Host], t.hello.Share
 		if h == nil {
 			h = &examinee{seat: t, Host: doctor.Host{Node: t.hello.Node}, demand: doctor.Demand{Online: len(share.Online), Kernel: t.hello.Node.Kernel}}
-			h.Name = shared.Printable(t.host())
-			if names[h.Name]++; names[h.Name] > 1 {
-				h.Name = fmt.Sprintf("%s#%d", h.Name, names[h.Name])
-			}
+			h.Name = names.give(t.host())
 			known[t.hello.Identity.Host], hosts = h, append(hosts, h)
 		}
 		count := cmp.Or(t.Slots, share.DefaultRanks(1, ""))

@@ -74,6 +74,10 @@ func (s *Session) Gather(ctx context.Context) error {
 	return err
 }
 
+func (s *Session) seated() bool {
+	return !slices.ContainsFunc(s.seats, func(t seat) bool { return t.hello == nil })
+}
+
 // hearTheRest waits a while for the hosts that are still joining, since a refusal comes much sooner than a timeout.
 // The loss of a host that had joined ends the wait.
 func (s *Session) hearTheRest(ctx context.Context) {

@@ -16,13 +16,22 @@ const (
 	AwakeCommand = "awake"
 )
 
+// ownCommand runs this very program, even if an upgrade has since replaced or removed its file.
+func ownCommand(ctx context.Context, hidden string) *exec.Cmd {
+	const running = "/proc/self/exe" // not always taken, since ps would call every rank "exe"
+	self, err := os.Executable()
+	cmd := exec.CommandContext(ctx, self, hidden)
+	if target, _ := os.Readlink(running); strings.HasSuffix(target, " (deleted)") {
+		cmd.Path = running
+	} else if err != nil {
+		cmd.Err = err
+	}
+	return cmd
+}
+
 // keepRanks starts ranks, tells the owner of their ends, and kills them when ctx ends: finished
 // ranks too, since they hold nothing that the system does not free.
 func keepRanks(ctx context.Context, a *attendant, given span) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
 	// A child that is to die with its parent dies with the thread that started it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -30,7 +39,7 @@ func keepRanks(ctx context.Context, a *attendant, given span) error {
 	defer running.Wait()
 	for rank := given.First; rank < given.First+given.Count; rank++ {
 		var output head
-		cmd := exec.CommandContext(ctx, self, RankCommand)
+		cmd := ownCommand(ctx, RankCommand)
 		cmd.Env, cmd.Stderr, cmd.SysProcAttr = append(os.Environ(), a.Ticket(rank, given.Size).Environment()...), &output, dieWithParent()
 		if err := cmd.Start(); err != nil {
 			return a.Tell(news{Failure: fmt.Sprintf("starting rank %d: %v", rank, err)}) // now, not after the others have ended

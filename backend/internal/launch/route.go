@@ -3,6 +3,10 @@
 // Every route works alike. The owner of the run opens a [Session], and processes take seats in it: a
 // keeper on each host, which starts ranks as its children, or else each process of srun or mpirun,
 // which becomes a rank itself.
+//
+// The owner's side is session.go and then, in the order of a run, gather.go, arrange.go and supervise.go, around the one
+// loop of watch.go. A seat's side is attend.go and process.go, and messages.go holds what the two say to each other.
+// The files named program, with lines.go and groups.go, serve flopdeck exec, and examine.go serves flopdeck doctor.
 package launch
 
 import (

@@ -23,10 +23,6 @@ var ErrNoRun = ranks.ErrNoRun
 // Died tells the session that the process of a seat has ended. Any goroutine may call it, once for a seat.
 func (s *Session) Died(seat int) { s.keeperEnds <- keeperEnd{seat: seat} }
 
-func (s *Session) seated() bool {
-	return !slices.ContainsFunc(s.seats, func(t seat) bool { return t.hello == nil })
-}
-
 // Muster waits for the seats of a run that has ended before it needed them, since only those that are taken
 // can be dismissed. It reports whether it, or the run, has waited for one in vain.
 func (s *Session) Muster(ctx context.Context) (absent bool) {
