@@ -40,10 +40,7 @@ const (
 var (
 	Sorts    = []string{"added", "date", "title", "host", "suite", "ranks"}
 	Verdicts = []string{string(shared.Passed), string(shared.Failed), string(shared.Unchecked), noVerdict}
-	Statuses = []string{
-		string(shared.Queued), string(shared.Running), string(shared.Finished),
-		string(shared.Aborted), string(shared.Cancelled), string(shared.Interrupted),
-	}
+	Statuses = shared.Statuses()
 )
 
 // orders holds what each of Sorts sorts by. It is NULL for a run that lacks it.

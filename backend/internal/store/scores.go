@@ -6,12 +6,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/flopdeck/flopdeck/ranks"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
 // transportInKey finds the word that tells apart the figures of one run's transports.
-var transportInKey = regexp.MustCompile(`_(?:` + regexp.QuoteMeta(shared.Hybrid) + `|` + shared.SharedMemory + `|` + shared.TCP + `|` + shared.NATS + `)(_|$)`)
+var transportInKey = sync.OnceValue(func() *regexp.Regexp {
+	var names []string
+	for _, name := range ranks.TransportNames() {
+		names = append(names, regexp.QuoteMeta(name))
+	}
+	return regexp.MustCompile(`_(?:` + strings.Join(names, "|") + `)(_|$)`)
+})
 
 // scores returns the headlines by which a run is ranked, by key. The best of its transports also stands
 // under the key without a transport, which is that of imported runs. A run under an emulated link has none.
@@ -21,7 +29,7 @@ func scores(s *shared.Summary) map[string]shared.Figure {
 		if !isScore(f) || s.Link != "" || s.Route == shared.RoomRoute {
 			continue
 		}
-		for _, key := range []string{f.Key, transportInKey.ReplaceAllString(f.Key, "$1")} {
+		for _, key := range []string{f.Key, transportInKey().ReplaceAllString(f.Key, "$1")} {
 			if best, has := all[key]; !has || f.Value.Float() > best.Value.Float() == (f.Better == shared.Higher) {
 				all[key] = f
 			}
@@ -58,7 +66,7 @@ func listScores(ctx context.Context, tx *sql.Tx, n int64, s *shared.Summary) err
 
 // isScore reports whether a figure can be ranked and plotted.
 func isScore(f shared.Figure) bool {
-	return f.Key != "" && f.Verdict != shared.Failed && (f.Better == shared.Higher || f.Better == shared.Lower) && measurable(f.Value.Float())
+	return f.Key != "" && f.Verdict != shared.Failed && f.Better.Known() && measurable(f.Value.Float())
 }
 
 // measurable is false for what no benchmark measures, such as NaN, or a latency of 0 that would take the first place.

@@ -10,12 +10,14 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 )
 
 // Store is a folder with a database and the locks of the processes that use it.
@@ -64,7 +66,7 @@ func open(ctx context.Context, dir string) (s *Store, err error) {
 	path := filepath.Join(s.dir, "flopdeck.db")
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = file.Close()
-	} else if isFull(err) {
+	} else if !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_txlock=immediate&_pragma=busy_timeout(30000)"}
@@ -73,9 +75,22 @@ func open(ctx context.Context, dir string) (s *Store, err error) {
 	}
 	s.db.SetMaxOpenConns(1) // goroutines then queue in order, in place of retrying on a busy file
 	if err := s.migrate(ctx); err != nil {
-		return nil, errors.Join(err, s.db.Close())
+		return nil, errors.Join(s.db.Close(), explainClosed(path, err))
 	}
 	return s, nil
+}
+
+// explainClosed asks the system why SQLite cannot open a file, which SQLite does not say.
+// Asking beforehand would be wrong: closing a file drops every lock that the process has on it.
+func explainClosed(path string, err error) error {
+	if e, is := errors.AsType[*sqlite.Error](err); is && e.Code() == codes.SQLITE_CANTOPEN {
+		file, cause := os.Open(path)
+		if cause != nil {
+			return cause
+		}
+		_ = file.Close()
+	}
+	return err
 }
 
 // Close closes the database.

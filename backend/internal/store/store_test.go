@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"math"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -115,6 +116,16 @@ func TestANewerStoreIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	must(openIn(t, dir).db.ExecContext(t.Context(), "PRAGMA user_version = 99"))
 	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "use a newer flopdeck") {
+		t.Errorf("error %v", err)
+	}
+}
+
+func TestAStoreThatCannotBeOpenedSaysWhy(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Symlink("gone/flopdeck.db", filepath.Join(dir, "flopdeck.db")); err != nil { // unlike a mode, this stops root too
+		t.Skip(err)
+	}
+	if _, err := Open(t.Context(), dir); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("error %v", err)
 	}
 }
