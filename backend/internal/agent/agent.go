@@ -147,7 +147,7 @@ func (a *Agent) greet(w *wire, process string) error {
 		return errors.New(answer.Refusal)
 	}
 	a.Log.Info("joined", "server", a.Server, "name", answer.Name)
-	if answer.Version != machine.Version() {
+	if !machine.SameSource(answer.Version) {
 		a.Log.Warn("the server has another version, so it starts no run here", "server", answer.Version, "agent", machine.Version())
 	}
 	return nil

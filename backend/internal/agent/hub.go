@@ -116,7 +116,7 @@ func newMember(said hello, token string, w *wire) *member {
 		i.Name, i.Address = clip(i.Name), clip(i.Address)
 		m.Interfaces = append(m.Interfaces, i)
 	}
-	if said.Version != machine.Version() {
+	if !machine.SameSource(said.Version) {
 		m.State, m.Problem = shared.AgentUnusable, fmt.Sprintf("it runs flopdeck %s, but the server runs %s", m.Version, machine.Version())
 	}
 	return m

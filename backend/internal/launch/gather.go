@@ -166,7 +166,7 @@ func (s *Session) hearSeat(t *seat, body json.RawMessage, gone bool) {
 		return
 	}
 	switch {
-	case n.Version != "" && n.Version != machine.Version():
+	case n.Version != "" && !machine.SameSource(n.Version):
 		t.otherVersion = true
 		s.lose(t, died, "runs flopdeck %s, but the run was started with %s; use one version on all hosts", shared.Printable(n.Version), machine.Version())
 	case n.Hello != nil && s.ranks == nil:
