@@ -1,6 +1,7 @@
 # Run this through "task release", which makes .release/ and sets VERSION.
 version: 2
 project_name: flopdeck
+dist: .release/packed
 
 # Every release is a snapshot to goreleaser, which otherwise wants a host to publish on.
 snapshot:
@@ -27,7 +28,6 @@ nfpms:
   - formats: [deb]
     file_name_template: "flopdeck_{{ .Version }}_{{ .Arch }}"
     maintainer: The flopdeck authors
-    license: Apache-2.0
     section: science
     description: |-
       benchmark of a machine or a cluster, with a live dashboard

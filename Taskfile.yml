@@ -16,7 +16,7 @@ tasks:
     cmds:
       # What was prebuilt never outlives the task, so no later build can embed it stale.
       - defer: rm -rf .release
-      - rm -rf .release && mkdir -p .release/share/completions
+      - rm -rf .release dist && mkdir -p .release/share/completions
       - CGO_ENABLED=0 go build -trimpath -ldflags=-s -buildvcs=true -o .release/ . ./backend/release
       - .release/release version
       - .release/release prebuild
@@ -25,7 +25,8 @@ tasks:
       - gzip -9n < .release/share/flopdeck.1 > .release/flopdeck.1.gz
       - for: [bash, zsh, fish]
         cmd: .release/flopdeck completion {{.ITEM}} > .release/share/completions/flopdeck.{{.ITEM}}
-      - VERSION=$(.release/release version) goreleaser release --snapshot --clean
+      - VERSION=$(.release/release version) goreleaser release --snapshot
+      - mkdir dist && cd .release/packed && mv *.tar.gz *.zip *.deb SHA256SUMS ../../dist
 
   notices:
     desc: Print the licences of all that a release links, and fail if one may not go with Apache-2.0

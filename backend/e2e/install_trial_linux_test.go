@@ -48,7 +48,7 @@ func TestTrialInstall(t *testing.T) {
 	t.Run("deb", func(t *testing.T) { m.in(t).installAndPurge() })
 	t.Run("go install", func(t *testing.T) {
 		m := m.in(t)
-		cache := "GOCACHE=" + strings.TrimSpace(m.sh("go env GOCACHE"))
+		cache := "GOCACHE=" + strings.TrimSpace(m.sh("cd /; go env GOCACHE"))
 		m.runAndServe(m.running(m.top+"/bin/flopdeck", "env", cache, "XDG_CACHE_HOME="+t.TempDir()))
 	})
 	t.Run("arm64", func(t *testing.T) { m.in(t).emulate("arm64", "qemu-aarch64", `\xb7\x00`) })
@@ -78,7 +78,7 @@ func newStranger(t *testing.T) stranger {
 			mount -t overlay -o lowerdir=/$folder,upperdir=$PWD/layers/$folder,workdir=$PWD/layers/$folder.work none /$folder
 		done
 		rm -f /etc/dpkg/dpkg.cfg.d/* # a container's would leave the manuals out
-		mount -t tmpfs none /run; mount -t tmpfs none %s
+		mount -t tmpfs none /run; mount -t tmpfs none /var/cache; mount -t tmpfs none %s
 		for archive in dist/*.tar.gz; do tar -xzf $archive; done; unzip -q dist/*.zip`, top, checkout)
 	return m
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -8,8 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"github.com/flopdeck/flopdeck/backend/internal/machine"
 )
 
 const manualEnd = `.SH EXIT STATUS
@@ -34,9 +33,8 @@ func manualCommand() *cobra.Command {
 
 // manual returns one man page for all commands. Cobra's generator makes a page of each, with all inherited flags.
 func manual(root *cobra.Command) string {
-	var page manPage
-	version, _, _ := strings.Cut(machine.Version(), " ")
-	page.macro(`.TH FLOPDECK 1 "" "flopdeck %.15s"`, version)
+	page := manPage{ofRun: map[string]bool{}}
+	page.macro(".TH FLOPDECK 1")
 	page.macro(".nh\n.ad l") // no hyphens inside flags and paths
 	page.macro(".SH NAME\nflopdeck \\- %s", strings.ToLower(root.Short))
 	page.macro(".SH SYNOPSIS\n\\fBflopdeck\\fR \\fICOMMAND\\fR [\\fIARGUMENT\\fR...] [\\fIflags\\fR]")
@@ -48,7 +46,11 @@ func manual(root *cobra.Command) string {
 }
 
 // manPage is text in roff.
-type manPage struct{ strings.Builder }
+type manPage struct {
+	strings.Builder
+	// ofRun holds the help texts of run's flags and suites, which sweep and others repeat.
+	ofRun map[string]bool
+}
 
 // roffEscapes keeps a dot or a quote at the start of a line from being read as a request, and lets flags be copied.
 var roffEscapes = strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n.", "\n\\&.")
@@ -61,7 +63,7 @@ func (p *manPage) macro(format string, texts ...string) {
 	fmt.Fprintf(p, format+"\n", escaped...)
 }
 
-// commands lists run and serve first, as a newcomer needs them first.
+// commands begins with run and serve, which a newcomer needs first.
 func (p *manPage) commands(parent *cobra.Command) {
 	var first, rest []*cobra.Command
 	for _, cmd := range parent.Commands() {
@@ -72,17 +74,25 @@ func (p *manPage) commands(parent *cobra.Command) {
 		}
 	}
 	for _, cmd := range append(first, rest...) {
-		p.macro(".SS %s", parent.CommandPath()+" "+cmd.Use)
-		p.explain(cmd)
-		p.commands(cmd)
+		if !p.repeats(parent, cmd.Use+cmd.Short) {
+			p.macro(".SS %s", parent.CommandPath()+" "+cmd.Use)
+			p.explain(cmd)
+			p.commands(cmd)
+		}
 	}
 }
 
-func (p *manPage) explain(cmd *cobra.Command) {
-	about := cmd.Long
-	if about == "" {
-		about = strings.TrimSuffix(cmd.Short, ".") + "."
+// repeats reports whether a command's help text has been given under run.
+func (p *manPage) repeats(cmd *cobra.Command, text string) bool {
+	if cmd.Name() == "run" {
+		p.ofRun[text] = true
+		return false
 	}
+	return p.ofRun[text]
+}
+
+func (p *manPage) explain(cmd *cobra.Command) {
+	about := cmp.Or(cmd.Long, strings.TrimSuffix(cmd.Short, ".")+".")
 	for paragraph := range strings.SplitSeq(strings.Trim(about+"\n\n"+cmd.Example, "\n"), "\n\n") {
 		if paragraph = strings.Trim(paragraph, "\n"); strings.Contains("\n"+paragraph, "\n  ") || strings.Contains(paragraph, "\t") {
 			p.macro(".PP\n.nf\n%s\n.fi", paragraph) // commands and tables keep their lines
@@ -90,13 +100,26 @@ func (p *manPage) explain(cmd *cobra.Command) {
 			p.macro(".PP\n%s", paragraph)
 		}
 	}
-	cmd.LocalFlags().VisitAll(p.flag)
+	p.flags(cmd)
+}
+
+func (p *manPage) flags(cmd *cobra.Command) {
+	var repeated []string
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		switch {
+		case f.Hidden || f.Name == "help":
+		case p.repeats(cmd, f.Name+f.Usage+f.DefValue):
+			repeated = append(repeated, "--"+f.Name)
+		default:
+			p.flag(f)
+		}
+	})
+	if len(repeated) > 0 {
+		p.macro(".PP\nAs for \\fBflopdeck run\\fR: %s.", strings.Join(repeated, ", "))
+	}
 }
 
 func (p *manPage) flag(f *pflag.Flag) {
-	if f.Hidden || f.Name == "help" {
-		return
-	}
 	value, about := pflag.UnquoteUsage(f)
 	about, _, _ = strings.Cut(about, "; on this CPU") // the page is for every machine
 	if !slices.Contains([]string{"", "0", "0s", "false", "[]"}, f.DefValue) {
