@@ -157,8 +157,8 @@ func (s *scope) named(name string) (any, error) {
 	}
 	e := s.lesson.values[name]
 	if e == nil {
-		if s.row != nil {
-			return nil, fmt.Errorf("there is no column %q; there are %s", name, listed(slices.Sorted(maps.Keys(s.row))))
+		if keys := slices.Sorted(maps.Keys(s.row)); len(keys) > 0 {
+			return nil, fmt.Errorf("there is no column %q; the nearest is %s, of %s", name, shared.Nearest(name, keys), listed(keys))
 		}
 		return nil, fmt.Errorf("there is no value %q; a figure is written RUN.KEY", name)
 	}
@@ -211,31 +211,4 @@ func (s *scope) binary(left ast.Expr, op token.Token, right ast.Expr) (any, erro
 		return nil, err
 	}
 	return arithmetic[op](number, y.(float64)), nil
-}
-
-// listed joins the first few names.
-func listed(names []string) string {
-	const most = 12
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and more"
-	} else if len(names) == 0 {
-		return "none"
-	}
-	return strings.Join(names, ", ")
-}
-
-// formatNumber keeps every digit before the point, and three in all of a number that is not whole.
-func formatNumber(x float64) string {
-	size := math.Abs(x)
-	if size >= 1e15 || size < 1e-4 {
-		return strconv.FormatFloat(x, 'g', 3, 64)
-	}
-	digits := strconv.FormatFloat(x, 'f', max(0, 2-int(math.Floor(math.Log10(size*1.0005)))), 64)
-	if x == math.Trunc(x) {
-		digits = strconv.FormatFloat(x, 'f', 0, 64)
-	}
-	for at := len(digits) - 3; size >= 999.5 && at > 0 && digits[at-1] != '-'; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
 }

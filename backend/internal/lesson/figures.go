@@ -49,7 +49,7 @@ func (s *scope) measured(e, condition ast.Expr) (any, error) {
 	}
 	rows := column{}
 	for _, c := range t.Cases {
-		if v := cell(t, c, path[2]); v.IsZero() {
+		if v := t.Median(c, path[2]); v.IsZero() {
 			continue
 		} else if meets, err := s.meets(t, c, condition); err != nil {
 			return nil, err
@@ -67,21 +67,13 @@ func (s *scope) meets(t *shared.Table, c shared.Case, condition ast.Expr) (bool,
 	inside := *s
 	inside.row = map[string]any{}
 	for _, column := range t.Columns {
-		inside.row[column.Key] = s.plain(cell(t, c, column.Key))
+		inside.row[column.Key] = s.plain(t.Median(c, column.Key))
 	}
 	v, err := inside.single(condition)
 	if err != nil || v == (pending{}) {
 		return false, err
 	}
 	return as[bool](v)
-}
-
-// cell gives a repeated score's median, as the pages do.
-func cell(t *shared.Table, c shared.Case, key string) shared.Value {
-	if r := c.Repeats[key]; r != nil {
-		return r.Median
-	}
-	return t.Value(c, key)
 }
 
 func (s *scope) plain(v shared.Value) any {
@@ -166,8 +158,10 @@ func checkColumn(t *shared.Table, key string) error {
 	for _, c := range t.Columns {
 		keys = append(keys, c.Key)
 	}
-	if !slices.Contains(keys, key) {
-		return fmt.Errorf("the table %s has no column %q; it has %s", t.Key, key, listed(keys))
+	if keys == nil {
+		return fmt.Errorf("the table %s has no columns", t.Key)
+	} else if !slices.Contains(keys, key) {
+		return fmt.Errorf("the table %s has no column %q; the nearest is %s, of %s", t.Key, key, shared.Nearest(key, keys), listed(keys))
 	}
 	return nil
 }

@@ -3,10 +3,8 @@
 package lesson
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 	"sync"
@@ -65,7 +63,7 @@ func decode(content []byte) (string, error) {
 	if len(content) > MaxSize {
 		return "", fmt.Errorf("a lesson may have at most %s", shared.Bytes(MaxSize))
 	}
-	decoded, err := io.ReadAll(transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
 	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
 	if at := strings.IndexAny(source, "\x00"+string(utf8.RuneError)); at >= 0 {
 		return "", fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", lineAt(source, at))

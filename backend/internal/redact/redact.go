@@ -65,49 +65,6 @@ func (n *names) system(s *shared.System) {
 	}
 }
 
-// namesIn finds the names in the places that are meant for them.
-func namesIn(r *shared.Result) *names {
-	n := newNames()
-	n.host(r.System.Host)
-	for _, node := range r.Nodes {
-		n.host(node.Name)
-	}
-	for _, node := range r.Nodes {
-		n.host(node.System.Host)
-	}
-	for _, rank := range r.Ranks {
-		n.host(rank.Host)
-	}
-	for i := range r.Sections {
-		for _, t := range r.Sections[i].Tables {
-			for _, column := range t.Columns {
-				if hostLabel.MatchString(column.Key) {
-					for _, c := range t.Cases {
-						n.hostValue(t.Value(c, column.Key))
-					}
-				}
-			}
-		}
-	}
-	n.user(r.System.User)
-	n.user(r.System.Group)
-	if r.Origin == nil {
-		return n
-	}
-	for _, s := range r.Origin.Stated {
-		switch {
-		case hostLabel.MatchString(s.Label):
-			n.hostList(s.Value)
-		case userLabel.MatchString(s.Label):
-			n.user(s.Value)
-		}
-		for _, home := range homeFolder.FindAllStringSubmatch(s.Value, -1) {
-			n.user(home[1])
-		}
-	}
-	return n
-}
-
 func (n *names) statements(stated []shared.Statement) (kept []shared.Statement) {
 	for _, s := range stated {
 		switch {
@@ -182,4 +139,33 @@ func changedValues(all map[string]string, change func(string) string) map[string
 		all[key] = change(value)
 	}
 	return all
+}
+
+func (n *names) sensors(s *shared.Sensors) *shared.Sensors {
+	if s == nil {
+		return nil
+	}
+	c := *s
+	c.Hosts = changed(s.Hosts, func(h *shared.SensedHost) { h.Name = n.host(h.Name) })
+	c.Curves = changed(s.Curves, func(curve *shared.Curve) { curve.Host = n.host(curve.Host) })
+	c.Missing = changed(s.Missing, func(m *shared.MissingSensor) { m.Host = n.host(m.Host) })
+	return &c
+}
+
+// judgement also drops the baseline's name, which may be that of a host that the run does not know.
+func (n *names) judgement(r *shared.Result) {
+	r.Rounds = changed(r.Rounds, func(row *shared.Rounds) { row.Reason = n.prose(row.Reason) })
+	if r.Judgement == nil {
+		return
+	}
+	j := *r.Judgement
+	j.Baseline, j.Differences = "", changed(j.Differences, func(text *string) { *text = n.prose(*text) })
+	j.Findings = changed(j.Findings, func(f *shared.Finding) {
+		for _, v := range []*shared.Value{&f.Value, &f.Bound} {
+			if isText(*v) {
+				*v = shared.Text(n.value(v.String()))
+			}
+		}
+	})
+	r.Judgement = &j
 }

@@ -19,7 +19,7 @@ func (s *Sweep) Report() shared.Plan {
 	for i := range s.Points {
 		section.Expected += s.Points[i].Expected
 	}
-	plan := shared.Plan{Notes: s.notes(), Groups: []shared.Group{{Title: pointsGroup, About: "Each point is a run with a page of its own."}}}
+	plan := shared.Plan{Notes: s.notes(), Groups: []shared.Group{{Title: pointsGroup, About: "Each point is a run of its own."}}}
 	if s.scales() {
 		section.Figures = []shared.Figure{{
 			Key: "Sweep_Scaling", Label: "Kind of scaling", Group: scalingGroup, Value: shared.Text(strings.ToLower(strings.Fields(s.kind())[0])),
@@ -93,7 +93,7 @@ func (s *Sweep) sizeOptions() []string {
 }
 
 func (s *Sweep) pointsTable() shared.Table {
-	t := shared.Table{Key: "points", Title: s.scores[0].Label + " by " + s.Spec.Sweep.Over, Group: pointsGroup, About: s.Terms(), Columns: []shared.Column{s.valueColumn()}}
+	t := shared.Table{Key: "points", Title: s.scores[0].Label + " by " + s.Spec.Sweep.Over, Group: pointsGroup, About: s.terms(), Columns: []shared.Column{s.valueColumn()}}
 	for _, name := range s.sizeOptions() {
 		t.Columns = append(t.Columns, shared.Column{Key: name, Label: name})
 	}
@@ -139,8 +139,8 @@ func (s *Sweep) remarks(p *Point) shared.Value {
 	return shared.Text(strings.Join(labels, "; "))
 }
 
-// Terms says what is the same at every point, and what follows the setting.
-func (s *Sweep) Terms() string {
+// terms says what is the same at every point, and what follows the setting.
+func (s *Sweep) terms() string {
 	var sentences, held []string
 	sizes, g := s.sizeOptions(), growths[s.Spec.Suite]
 	names := strings.Join(sizes, " and ")
