@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -8,9 +9,16 @@ import (
 	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
 )
 
+// mostLines bounds the memory for a file of very short lines.
+const mostLines = 20_000_000
+
 // cleanLines takes from a text what the way from the benchmark to here has added, so that no reader needs to know of it.
-func cleanLines(text string) []source.Line {
-	lines := withoutNumbers(splitLines(text))
+func cleanLines(text string) ([]source.Line, error) {
+	count := 1 + max(strings.Count(text, "\n"), strings.Count(text, "\r"))
+	if count > mostLines {
+		return nil, fmt.Errorf("it has more than %d million lines, the most that can be imported", mostLines/1_000_000)
+	}
+	lines := withoutNumbers(appendLines(make([]source.Line, 0, count), text))
 	kept := lines[:0]
 	for _, line := range lines {
 		if line.Text = withoutPrefixes(line.Text); line.Text != "" {
@@ -20,18 +28,13 @@ func cleanLines(text string) []source.Line {
 	if end := strings.TrimRight(text, " \t\x00"); len(kept) > 0 && !strings.HasSuffix(end, "\n") && !strings.HasSuffix(end, "\r") {
 		kept[len(kept)-1].Unended = true
 	}
-	return kept
+	return kept, nil
 }
 
 var colourCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 
-func countLines(text string) int {
-	return 1 + max(strings.Count(text, "\n"), strings.Count(text, "\r"))
-}
-
-// splitLines returns the lines that are not blank, whichever of LF, CRLF and CR ends them.
-func splitLines(text string) (lines []source.Line) {
-	lines = make([]source.Line, 0, countLines(text))
+// appendLines adds the lines that are not blank, whichever of LF, CRLF and CR ends them.
+func appendLines(lines []source.Line, text string) []source.Line {
 	for number := 1; text != ""; number++ {
 		line := text
 		if end := strings.IndexAny(text, "\r\n"); end >= 0 {

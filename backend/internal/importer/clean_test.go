@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
 )
 
 // report has a table whose first column counts up, and a size that equals its line's number when numbered from 120.
@@ -48,7 +50,7 @@ func TestCleaningUndoesWhatHappensToAReport(t *testing.T) {
 		"numbered and rank": decorated("NUMBER. [0] LINE", 1, "\n"),
 	} {
 		var got []string
-		for _, line := range cleanLines(text) {
+		for _, line := range cleaned(t, text) {
 			got = append(got, line.Text)
 		}
 		if !slices.Equal(got, want) {
@@ -59,7 +61,7 @@ func TestCleaningUndoesWhatHappensToAReport(t *testing.T) {
 
 func TestLinesKeepTheirNumbersInTheFile(t *testing.T) {
 	for _, end := range []string{"\n", "\r\n", "\r", "\r\r\n"} {
-		if lines := cleanLines(decorated("LINE", 1, end)); lines[2].Number != 4 || lines[len(lines)-1].Number != len(report) {
+		if lines := cleaned(t, decorated("LINE", 1, end)); lines[2].Number != 4 || lines[len(lines)-1].Number != len(report) {
 			t.Errorf("with %q the lines are %v", end, lines)
 		}
 	}
@@ -76,7 +78,7 @@ func FuzzCleanLines(f *testing.F) {
 	f.Add(decorated("NUMBER. [0] LINE", 1, "\r\n"))
 	f.Fuzz(func(t *testing.T, text string) {
 		size, last := 0, 1
-		for _, line := range cleanLines(text) {
+		for _, line := range cleaned(t, text) {
 			if line.Text == "" || strings.ContainsAny(line.Text, "\r\n") || line.Number < last {
 				t.Fatalf("%+v follows line %d", line, last)
 			}
@@ -86,4 +88,13 @@ func FuzzCleanLines(f *testing.F) {
 			t.Fatalf("%d bytes became %d", len(text), size)
 		}
 	})
+}
+
+func cleaned(t *testing.T, text string) []source.Line {
+	t.Helper()
+	lines, err := cleanLines(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lines
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/flopdeck/flopdeck/backend/internal/importer"
+	"github.com/flopdeck/flopdeck/backend/internal/importer/importertest"
 	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
 	"github.com/flopdeck/flopdeck/backend/internal/redact"
 	"github.com/flopdeck/flopdeck/backend/internal/report"
@@ -56,13 +57,34 @@ func filled(spec shared.Spec) *shared.Result {
 	return r
 }
 
+// watched gives a run what a judged burn-in on two hosts with sensors has beside its sections.
+func watched(r *shared.Result) *shared.Result {
+	f, hot := r.Headlines()[0], []shared.Throttle{shared.TemperatureLimit}
+	r.Route, r.Nodes = "ssh", []shared.Node{{Name: "left", Ranks: 1, Machine: 1}, {Name: "right", Ranks: 1, Network: shared.Interface{Name: "eth0", Mbps: 1000}}}
+	r.Judgement = &shared.Judgement{Tolerance: 0.1, Differences: []string{"Ranks"}, Findings: []shared.Finding{
+		{Key: f.Key, Operator: ">=", Bound: shared.Int(3), Baseline: shared.Int(4), Value: f.Value, Acceptance: shared.Short},
+	}}
+	for round := 1; round <= 2; round++ {
+		r.Rounds = append(r.Rounds, shared.Rounds{
+			First: round, Last: round, Started: r.Created, Finished: r.Created.AddDate(0, 0, round), Verdict: shared.Passed, Short: 1, Scores: map[string]shared.Value{f.Key: f.Value},
+		})
+	}
+	r.Sensors = &shared.Sensors{
+		Step: 1, Machines: 2, Curves: []shared.Curve{{Quantity: shared.Power, Host: "left", Values: f.PerRank}}, Throttled: []shared.Period{{From: 0, To: 1}},
+		Sections: []shared.SensedSection{{Name: r.Sections[0].Name, Round: 1, Period: shared.Period{To: 2}, Watts: 9, Throttles: hot, ThrottledHosts: 1}},
+		Hosts:    []shared.SensedHost{{Name: "left", GHz: 3, Joules: 18, Covers: "the CPU", Throttles: hot}},
+		Missing:  []shared.MissingSensor{{Quantity: shared.Clock, Why: "no driver", Host: "right", Machines: 1}},
+	}
+	return r
+}
+
 // damage returns some JSON with one part replaced. The part is found by a random walk, so each level gets its share.
 func damage(random *rand.Rand, tree any) any {
 	switch node := tree.(type) {
 	case map[string]any:
 		if keys := slices.Sorted(maps.Keys(node)); len(keys) > 0 && random.IntN(12) > 0 {
 			key := keys[random.IntN(len(keys))]
-			for _, large := range []string{"sections", "profiles", "tables"} {
+			for _, large := range []string{"sections", "profiles", "tables", "sensors", "rounds"} {
 				if node[large] != nil && random.IntN(3) == 0 {
 					key = large
 				}
@@ -109,12 +131,12 @@ var injected = regexp.MustCompile(`.{0,80}<script>`)
 
 // Anybody with an upload token can send an export, so a damaged one is either refused or harmless.
 func TestNoViewTrustsAnExport(t *testing.T) {
-	const rounds = 40
+	const rounds = 24
 	for _, spec := range []shared.Spec{
 		{Suite: "hpcc"}, {Suite: "hpl", Options: map[string]string{"tune": "true"}}, {Suite: "gemm"}, {Suite: "bandwidth"},
-		{Suite: "imb", Options: map[string]string{"benchmarks": "Exchange"}},
+		{Suite: "imb", Options: map[string]string{"benchmarks": "Exchange"}}, {Suite: "check"}, {Suite: "predict"}, {Suite: "roofline"},
 	} {
-		random, sound, accepted := rand.New(rand.NewPCG(1, 1)), filled(spec), 0
+		random, sound, accepted := rand.New(rand.NewPCG(1, 1)), watched(filled(spec)), 0
 		export, _ := json.Marshal(sound)
 		for range rounds {
 			var tree any
@@ -135,13 +157,39 @@ func TestNoViewTrustsAnExport(t *testing.T) {
 	}
 }
 
+func TestAnImportedSweepNamesNoRunsOfItsOldStore(t *testing.T) {
+	point, r := strings.Repeat("p", 26), filled(shared.Spec{Suite: "gemm"})
+	r.Sections = []shared.Section{{Name: shared.SweepSection, Tables: []shared.Table{{
+		Columns: []shared.Column{{Key: "ranks"}, {Key: "run", Runs: true}, {Key: "remarks"}},
+		Cases:   []shared.Case{{Values: []shared.Value{shared.Int(4), shared.Text(point), shared.Text("noisy")}}},
+	}}}}
+	for range 2 {
+		export, _ := json.Marshal(r)
+		r = importertest.Import(t, string(export), "stayed in the store that made them")
+		if again, _ := json.Marshal(r); bytes.Contains(again, []byte(point)) || importertest.Column(&r.Sections[0], "remarks") != "noisy" {
+			t.Fatalf("it became %s", again)
+		}
+	}
+}
+
 func FuzzExport(f *testing.F) {
 	sound := filled(shared.Spec{Suite: "bandwidth"})
-	export, _ := json.Marshal(sound)
-	f.Add(export)
+	for _, r := range []*shared.Result{sound, watched(filled(shared.Spec{Suite: "gemm"}))} {
+		export, _ := json.Marshal(r)
+		f.Add(export)
+	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		if file, err := importer.Read("", bytes.NewReader(content)); err == nil {
-			view(t, file.Runs[0], sound)
+		file, err := importer.Read("", bytes.NewReader(content))
+		if err != nil {
+			return
 		}
+		if markup := injected.FindString(view(t, file.Runs[0], sound)); markup != "" {
+			t.Errorf("the page has a script: %s", markup)
+		}
+		export, err := json.Marshal(file.Runs[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		importertest.Runs(t, string(export), 1)
 	})
 }

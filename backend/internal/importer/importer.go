@@ -3,7 +3,6 @@
 package importer
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -30,8 +29,6 @@ const (
 	MaxSize = 900 << 20
 	// mostRuns bounds the runs in one file, each of which gets a page.
 	mostRuns = 5000
-	// mostLines bounds the memory for a file of very short lines.
-	mostLines = 20_000_000
 )
 
 // ErrTooLarge refuses a file of more than [MaxSize].
@@ -50,31 +47,28 @@ type File struct {
 
 // Read reads a file. An error that is not the reader's own says why the content cannot be used.
 func Read(name string, file io.Reader) (*File, error) {
-	var content bytes.Buffer
-	if _, err := content.ReadFrom(io.LimitReader(file, MaxSize+1)); err != nil {
+	var decoded strings.Builder
+	limited := &io.LimitedReader{R: file, N: MaxSize + 1}
+	if _, err := io.Copy(&decoded, transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder()))); err != nil {
 		return nil, err
 	}
-	if content.Len() > MaxSize {
+	if limited.N == 0 {
 		return nil, ErrTooLarge
 	}
-	var text strings.Builder
-	text.Grow(content.Len())
-	if _, err := io.Copy(&text, transform.NewReader(&content, unicode.BOMOverride(unicode.UTF8.NewDecoder()))); err != nil {
+	text, now := decoded.String(), time.Now()
+	if exported, err := readExport(text); err != nil {
+		return nil, err
+	} else if exported != nil {
+		return &File{text, []*shared.Result{exported}}, nil
+	}
+	runs, err := readReports(text, now)
+	if err != nil {
 		return nil, err
 	}
-	f, now := &File{Text: text.String()}, time.Now()
-	exported, err := readExport(f.Text)
-	if exported != nil {
-		f.Runs = []*shared.Result{exported}
-	} else if err == nil {
-		f.Runs, err = readReports(f.Text, now)
+	for _, r := range runs {
+		r.Origin.Stored, r.Origin.File, r.Origin.Text = now, name, text
 	}
-	for _, r := range f.Runs {
-		if r.Origin.Stored = now; exported == nil {
-			r.Origin.File, r.Origin.Text = name, f.Text
-		}
-	}
-	return f, err
+	return &File{text, runs}, nil
 }
 
 func formatAt(line string) *source.Format {
@@ -87,12 +81,12 @@ func formatAt(line string) *source.Format {
 }
 
 func readReports(text string, now time.Time) (runs []*shared.Result, err error) {
-	if countLines(text) > mostLines {
-		return nil, fmt.Errorf("it has more than %d million lines, the most that can be imported", mostLines/1_000_000)
+	lines, err := cleanLines(text)
+	if err != nil {
+		return nil, err
 	}
-	lines, end := cleanLines(text), 0
 	var empty error
-	for i := 0; i < len(lines); {
+	for i, end := 0, 0; i < len(lines); {
 		format := formatAt(lines[i].Text)
 		if format == nil {
 			i++

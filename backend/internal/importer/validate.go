@@ -5,29 +5,31 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
 // The bounds of an export lie far above what a run can have. They keep its page within what a server can render.
 const (
-	mostRanks    = 1 << 24
-	mostSections = 10_000
-	mostFigures  = 100_000
-	mostColumns  = 200
-	mostCharts   = 20
-	mostGuides   = 20
-	longestName  = 1000
+	mostSections    = 10_000
+	mostFigures     = 100_000
+	mostColumns     = 200
+	mostCharts      = 20
+	mostGuides      = 20
+	mostCurves      = 100
+	mostCurveValues = 2000
+	mostSensorRows  = 10_000
+	longestName     = 1000
 )
 
 // validate refuses an export that no flopdeck can have written, so that no view has to doubt its shape.
 func validate(r *shared.Result) error {
-	statuses := []shared.Status{shared.Queued, shared.Running, shared.Finished, shared.Aborted, shared.Cancelled, shared.Interrupted}
 	switch {
-	case !slices.Contains(statuses, r.Status):
+	case !slices.Contains(shared.Statuses(), string(r.Status)):
 		return fmt.Errorf("its status is %.40q", r.Status)
 	case r.Spec.Suite == "":
 		return errors.New("it names no suite")
-	case r.Spec.Ranks < 0 || r.Spec.Ranks > mostRanks || r.Spec.Threads < 0 || r.Spec.Threads > mostRanks:
+	case r.Spec.Ranks < 0 || r.Spec.Ranks > source.MostRanks || r.Spec.Threads < 0 || r.Spec.Threads > source.MostRanks:
 		return fmt.Errorf("it claims %d ranks of %d threads", r.Spec.Ranks, r.Spec.Threads)
 	case max(len(r.Sections), len(r.Groups), len(r.Notes)) > mostSections:
 		return fmt.Errorf("it has more than %d sections, groups or notes", mostSections)
@@ -85,6 +87,17 @@ func validateSection(s *shared.Section) error {
 				return fmt.Errorf("row %d of the table %.40q has %d values for %d columns", row+1, t.Key, len(c.Values), len(t.Columns))
 			}
 		}
+	}
+	return nil
+}
+
+func validateSensors(s *shared.Sensors) error {
+	switch {
+	case s == nil:
+	case len(s.Curves) > mostCurves || slices.ContainsFunc(s.Curves, func(c shared.Curve) bool { return len(c.Values) > mostCurveValues }):
+		return fmt.Errorf("its sensors have more than %d curves, or one of more than %d values", mostCurves, mostCurveValues)
+	case max(len(s.Hosts), len(s.Sections), len(s.Throttled), len(s.Missing)) > mostSensorRows:
+		return fmt.Errorf("its sensors have more than %d hosts, sections, periods or gaps", mostSensorRows)
 	}
 	return nil
 }

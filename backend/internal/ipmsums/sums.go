@@ -97,15 +97,3 @@ func Of(r *shared.Result) *Sums {
 	}
 	return s
 }
-
-// Stated returns what an imported text says under a label.
-func Stated(r *shared.Result, label string) string {
-	if r.FromText() {
-		for _, s := range r.Origin.Stated {
-			if s.Label == label {
-				return s.Value
-			}
-		}
-	}
-	return ""
-}

@@ -2,7 +2,6 @@ package ipmsums
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/flopdeck/flopdeck/shared"
@@ -33,7 +32,7 @@ func (s *Scope) spreadTable(group string) shared.Table {
 	for _, r := range s.Spreads {
 		t.Cases = append(t.Cases, row(shared.Text(r.Name), shared.Text(units[r.Name]), r.Total, r.Mean, r.Min, r.Max))
 	}
-	return withoutEmptyColumns(t)
+	return t.WithoutEmptyColumns()
 }
 
 var callColumns = []shared.Column{
@@ -49,7 +48,7 @@ func withCalls(t shared.Table, calls []Call) shared.Table {
 	for _, c := range calls {
 		t.Cases = append(t.Cases, row(shared.Text(c.Name), c.Size, c.Time, c.Count, c.Min, c.Max, c.OfMPI, c.OfWall, shared.Text(strings.TrimPrefix(c.Name, "MPI_"))))
 	}
-	return withoutEmptyColumns(t)
+	return t.WithoutEmptyColumns()
 }
 
 func (s *Scope) callTable(group string) shared.Table {
@@ -82,20 +81,7 @@ func (s *Sums) regionTable() shared.Table {
 	for _, r := range s.Regions {
 		t.Cases = append(t.Cases, row(shared.Text(r.Label), r.Spread(Wall).Mean, r.Spread(MPI).Mean, r.Ranks))
 	}
-	return withoutEmptyColumns(t)
-}
-
-func withoutEmptyColumns(t shared.Table) shared.Table {
-	t.Columns = slices.Clone(t.Columns)
-	for n := len(t.Columns) - 1; n >= 0; n-- {
-		if !slices.ContainsFunc(t.Cases, func(c shared.Case) bool { return !c.Values[n].IsZero() }) {
-			t.Columns = slices.Delete(t.Columns, n, n+1)
-			for i := range t.Cases {
-				t.Cases[i].Values = slices.Delete(t.Cases[i].Values, n, n+1)
-			}
-		}
-	}
-	return t
+	return t.WithoutEmptyColumns()
 }
 
 // take yields the rows of a table as values by column key. It removes the table, so that none is read twice.

@@ -1,10 +1,7 @@
 package report
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/flopdeck/flopdeck/backend/internal/hostlist"
 	"github.com/flopdeck/flopdeck/shared"
@@ -23,7 +20,7 @@ func (p page) checkTests(s *shared.Section) {
 		p.lines("")
 	}
 	if last := p.Section(findings.Section); last == nil || !last.Done() {
-		p.aligned(findings.Table(&p.Plan, s.Name, findings.Measurements))
+		p.compactTable(findings.Table(&p.Plan, s.Name, findings.Measurements))
 	}
 }
 
@@ -33,8 +30,8 @@ func (p page) checkFindings(s *shared.Section) {
 		return
 	}
 	ranking, links := findings.Table(&p.Plan, s.Name, findings.Ranking), findings.Table(&p.Plan, s.Name, findings.DoubtedLinks)
-	p.aligned(ranking)
-	p.aligned(links)
+	p.compactTable(ranking)
+	p.compactTable(links)
 	for _, note := range p.Notes {
 		p.printable("%s", note)
 	}
@@ -53,33 +50,4 @@ func (p page) checkFindings(s *shared.Section) {
 // compressed lists hosts as Slurm does, with node9 before node10.
 func compressed(hosts []string) string {
 	return hostlist.Compress(slices.SortedFunc(slices.Values(hosts), shared.CompareHosts))
-}
-
-// aligned writes a table that has rows, without its empty columns.
-func (p page) aligned(t shared.Table) {
-	if len(t.Cases) == 0 {
-		return
-	}
-	lines := make([]string, 2+len(t.Cases))
-	for _, column := range t.Columns {
-		if column.Detail || !slices.ContainsFunc(t.Cases, func(c shared.Case) bool { return roundedCell(&t, c, column) != "" }) {
-			continue
-		}
-		cells := []string{column.Label, column.Unit}
-		for _, c := range t.Cases {
-			cells = append(cells, roundedCell(&t, c, column))
-		}
-		for i, text := range cells {
-			lines[i] += shared.Printable(text) + "\t"
-		}
-	}
-	var padded strings.Builder
-	columns := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(columns, strings.Join(lines, "\n"))
-	_ = columns.Flush()
-	p.printable("%s", t.Title)
-	for line := range strings.Lines(padded.String()) {
-		p.lines("  " + strings.TrimRight(line, " \n"))
-	}
-	p.lines("")
 }

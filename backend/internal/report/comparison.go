@@ -171,27 +171,10 @@ func (b block) alignsRight(column int) bool {
 	return b.numeric && column > 0 && b.rows[0][column] != remarksHead
 }
 
-// widestPadding keeps one long text from pushing all rows of a table apart.
-const widestPadding = 72
-
 func writeComparisonText(w io.Writer, c *compare.Comparison) error {
 	var paragraphs []string
 	for _, b := range comparisonBlocks(c) {
-		lines, widths := append([]string{b.title}, b.lines...), map[int]int{}
-		for _, row := range b.rows {
-			for i, text := range row {
-				widths[i] = max(widths[i], min(len([]rune(text)), widestPadding))
-			}
-		}
-		for _, row := range b.rows {
-			padded := make([]string, len(row))
-			for i, text := range row {
-				if padded[i] = fmt.Sprintf("%-*s", widths[i], text); b.alignsRight(i) {
-					padded[i] = fmt.Sprintf("%*s", widths[i], text)
-				}
-			}
-			lines = append(lines, strings.TrimRight(strings.Join(padded, "  "), " "))
-		}
+		lines := slices.Concat([]string{b.title}, b.lines, align(b.rows, b.alignsRight))
 		paragraphs = append(paragraphs, strings.Join(lines, "\n  ")+"\n")
 	}
 	_, err := io.WriteString(w, strings.Join(paragraphs, "\n"))
@@ -199,28 +182,18 @@ func writeComparisonText(w io.Writer, c *compare.Comparison) error {
 }
 
 func writeComparisonMarkdown(w io.Writer, c *compare.Comparison) error {
-	var out strings.Builder
+	var lines []string
 	for n, b := range comparisonBlocks(c) {
+		heading := "## "
 		if n > 0 {
-			out.WriteString("\n#")
+			heading = "\n### "
 		}
-		fmt.Fprintf(&out, "## %s\n\n", escaped(b.title))
+		lines = append(lines, heading+escaped(b.title), "")
 		for _, line := range b.lines {
-			fmt.Fprintf(&out, "- %s\n", escaped(line))
+			lines = append(lines, "- "+escaped(line))
 		}
-		for i, row := range b.rows {
-			rule := ""
-			for column, text := range row {
-				fmt.Fprintf(&out, "| %s ", escaped(text))
-				if rule += "|---"; b.alignsRight(column) {
-					rule += ":"
-				}
-			}
-			if out.WriteString("|\n"); i == 0 {
-				out.WriteString(rule + "|\n")
-			}
-		}
+		lines = append(lines, markdownTable(b.rows, b.alignsRight)...)
 	}
-	_, err := io.WriteString(w, out.String())
+	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
 	return err
 }

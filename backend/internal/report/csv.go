@@ -30,7 +30,7 @@ func writeCSV(w io.Writer, r *shared.Result) error {
 				rows = append(rows, repeatRows(rows[len(rows)-1], f.Repeats)...)
 			}
 			for rank, v := range f.PerRank {
-				row(strconv.Itoa(rank), hostOf(r, &shared.Profile{Rank: rank}), v)
+				row(strconv.Itoa(rank), r.RankOf(&shared.Profile{Rank: rank}).Host, v)
 			}
 		}
 		for _, t := range s.Tables {
@@ -87,7 +87,7 @@ func repeatRows(score []string, r *shared.Repeats) (rows [][]string) {
 func profileRows(r *shared.Result) (rows [][]string) {
 	for i := range r.Profiles {
 		p := &r.Profiles[i]
-		rank, host := strconv.Itoa(p.Rank), hostOf(r, p)
+		rank, host := strconv.Itoa(p.Rank), r.RankOf(p).Host
 		for _, region := range p.Regions {
 			number := ""
 			row := func(key string, v shared.Value, unit string) {
@@ -133,4 +133,23 @@ func labels(caveats []shared.Caveat) string {
 		all = append(all, c.Label)
 	}
 	return strings.Join(all, "; ")
+}
+
+// sensorRows returns the rows of a CSV report for the figures per watt and for each machine.
+func sensorRows(r *shared.Result) (rows [][]string) {
+	for _, f := range r.PerWatt {
+		rows = append(rows, []string{r.ID, "Sensors", "", "", "", "", f.Key, cell(f.Value), f.Unit, string(f.Verdict), labels(f.Caveats)})
+	}
+	if r.Sensors == nil {
+		return rows
+	}
+	t := r.Sensors.HostTable()
+	for _, c := range t.Cases {
+		for i, column := range t.Columns {
+			if i > 0 && !c.Values[i].IsZero() {
+				rows = append(rows, []string{r.ID, "Sensors", t.Key, "", "", c.Values[0].String(), column.Key, cell(c.Values[i]), column.Unit, "", ""})
+			}
+		}
+	}
+	return rows
 }

@@ -130,3 +130,20 @@ func (l localLayout) write(p page, s *shared.Section) {
 func own(s *shared.Section) func(key string) float64 {
 	return func(key string) float64 { return s.Value(s.Name + key).Float() }
 }
+
+// rankCount returns the ranks of the run. An imported text does not say where they ran, and 0 stands for unknown.
+func (p page) rankCount() int {
+	if p.FromText() {
+		return p.Spec.Ranks
+	}
+	return len(p.Ranks)
+}
+
+// hasBody reports whether a section holds more than the Summary gives.
+func (p page) hasBody(s *shared.Section) bool {
+	if !p.FromText() {
+		return s.Done()
+	}
+	return !s.Started.IsZero() || len(s.Tables) > 0 || len(s.Figures) == 0 ||
+		s.Figure(s.Name+"_Failures") != nil || s.Figure(s.Name+"_CPUTime") != nil || s.Figure(s.Name+"_Time") != nil
+}

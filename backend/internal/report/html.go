@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
-	"io/fs"
 
 	"github.com/flopdeck/flopdeck/frontend"
 	"github.com/flopdeck/flopdeck/shared"
@@ -19,14 +18,6 @@ var pageTemplate = template.Must(template.New("page").Parse(pageHTML))
 // writeHTML writes the run's page as one file. The result comes first in it, so that an import,
 // which takes the first that it finds, cannot be led astray by a title.
 func writeHTML(w io.Writer, r *shared.Result) error {
-	var styles []byte
-	for _, name := range []string{"base.css", "run.css", "chart.css", "profile.css", "check.css"} {
-		sheet, err := fs.ReadFile(web.Assets, name)
-		if err != nil {
-			return err
-		}
-		styles = append(styles, sheet...)
-	}
 	page := frontend.RunFile(r)
-	return pageTemplate.Execute(w, map[string]any{"Result": r, "Title": page.Title, "Styles": template.CSS(styles), "Body": template.HTML(page.HTML)})
+	return pageTemplate.Execute(w, map[string]any{"Result": r, "Title": page.Title, "Styles": template.CSS(web.Styles()), "Body": template.HTML(page.HTML)})
 }

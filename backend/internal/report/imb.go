@@ -40,13 +40,13 @@ func (p page) imb() {
 		if i > 0 || !alone {
 			p.lines("")
 		}
-		if !p.FromText() || p.statement("Title") != "" {
+		if !p.FromText() || p.said("Title") != "" {
 			p.imbHeader(sections, transport)
 		}
 		for j := range sections {
 			p.imbTables(&sections[j], transport)
 		}
-		if !p.FromText() && sections[len(sections)-1].Done() || p.statement("Last line") != "" {
+		if !p.FromText() && sections[len(sections)-1].Done() || p.said("Last line") != "" {
 			p.lines("", "", "# "+imbLastLine, "")
 		}
 	}

@@ -30,9 +30,7 @@ var imbColumns = []imbColumn{
 
 // imbColumnsOf returns the columns that IMB prints for the rows of one table.
 func (p page) imbColumnsOf(name string, rows []cells) (columns []imbColumn) {
-	has := func(key string) bool {
-		return slices.ContainsFunc(rows[0].table.Columns, func(c shared.Column) bool { return c.Key == key })
-	}
+	has := rows[0].table.Has
 	oneTime, noTime := strings.HasPrefix(name, "Ping") && p.Spec.Options["multi"] != "0", has("messages")
 	if p.FromText() {
 		if slices.ContainsFunc(rows, func(c cells) bool { return c.text("note") == "" }) {

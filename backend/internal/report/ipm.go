@@ -73,13 +73,6 @@ func (b banner) real(v shared.Value) string {
 func (banner) fixed(v shared.Value) string { return decimals(v, 2) }
 func (banner) count(v shared.Value) string { return decimals(v, 0) }
 
-func decimals(v shared.Value, n int) string {
-	if !v.IsNumber() {
-		return ""
-	}
-	return strconv.FormatFloat(v.Float(), 'f', n, 64)
-}
-
 // fields writes a line of the head: one or two names with their values. It leaves out those without one.
 func (b banner) fields(name, value, name2, value2 string) {
 	one, two := "# %-10s: %s", "# %-10s: %-26s %-10s: %s"
@@ -106,7 +99,7 @@ func affix(format, value string) string {
 
 func (b banner) head() {
 	r, job := b.Result, b.Job()
-	host, state, gflops := r.System.Host, ipmsums.Stated(r, ipmsums.State), b.real(b.sums.GFlops)
+	host, state, gflops := r.System.Host, r.Stated(ipmsums.State), b.real(b.sums.GFlops)
 	if !b.printed {
 		host = job.Hosts[0].Name
 	}
@@ -127,7 +120,7 @@ func (b banner) head() {
 			job.Command, state = job.Command+affix(" (%s)", state), ""
 		}
 		b.fields("command", job.Command, "", "")
-		b.fields("host", host+affix("/%s", ipmsums.Stated(r, ipmsums.Machine)), "mpi_tasks", tasks)
+		b.fields("host", host+affix("/%s", r.Stated(ipmsums.Machine)), "mpi_tasks", tasks)
 		b.fields("start", date(job.Start, layout), "wallclock", affix("%s sec", b.real(b.sums.Wallclock)))
 		b.fields("stop", date(job.Stop, layout), "%comm", b.fixed(b.sums.Comm))
 		b.fields("gbytes", affix("%s total", b.real(b.sums.Memory)), "gflop/sec", affix("%s total", gflops))
@@ -141,7 +134,7 @@ func (b banner) head() {
 	for _, other := range b.sums.Others {
 		b.fields(other.Label, other.Value, "", "")
 	}
-	b.fields("scope", ipmsums.Stated(r, ipmsums.Region), "", "")
+	b.fields("scope", r.Stated(ipmsums.Region), "", "")
 	b.fields("state", state, "", "")
 }
 
@@ -151,9 +144,6 @@ func date(t time.Time, layout string) string {
 	}
 	return t.Format(layout)
 }
-
-// dash marks a value that a row lacks.
-func dash(text string) string { return cmp.Or(text, "-") }
 
 func (b banner) scope(s *ipmsums.Scope) {
 	if len(s.Spreads) > 0 && b.old {
@@ -220,6 +210,3 @@ func (b banner) oldSpreads(spreads []ipmsums.Spread) {
 		}
 	}
 }
-
-// hostOf returns the host on which a profile was taken.
-func hostOf(r *shared.Result, p *shared.Profile) string { return r.RankOf(p).Host }

@@ -122,7 +122,7 @@ func (l ipmLog) task(profile *shared.Profile) {
 	// The run's ID is the right to read it, so the log gets only enough of it to tell jobs apart.
 	id, code, path, gflop := fmt.Sprintf("%.8s", l.ID), "flopdeck", "flopdeck", profile.GFlops
 	if l.FromText() {
-		stated := func(label string) string { return cmp.Or(ipmsums.Stated(l.Result, label), "unknown") }
+		stated := func(label string) string { return cmp.Or(l.Stated(label), "unknown") }
 		id, code, path = stated(ipmsums.JobID), stated(ipmsums.Code), stated(ipmsums.Executable)
 	}
 	if isOldIPM(l.Result) { // a count, not a rate

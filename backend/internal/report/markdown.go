@@ -2,9 +2,9 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -18,21 +18,6 @@ const (
 	mostSummaryRows   = 40
 	mostSummaryCalls  = 5
 )
-
-// markdownEscapes keep text from becoming markup, a link, a formula, an emoji or a mention.
-var markdownEscapes = func() *strings.Replacer {
-	pairs := []string{"www.", `www\.`, "@", "@\u2060"} // an escaped @ still makes an address or a mention, but not with a word joiner
-	for _, next := range " 0123456789" {               // such a colon starts nothing
-		pairs = append(pairs, ":"+string(next), ":"+string(next))
-	}
-	for _, mark := range "\\`*_[]<>|~&#$:" {
-		pairs = append(pairs, string(mark), `\`+string(mark))
-	}
-	return strings.NewReplacer(pairs...)
-}()
-
-// escaped is safe anywhere but at the start of a line.
-func escaped(text string) string { return markdownEscapes.Replace(shared.Printable(text)) }
 
 // summary is a Markdown report being written.
 type summary struct{ page }
@@ -91,18 +76,8 @@ func (s summary) table(title string, header []string, rows [][]string) {
 	if len(rows) == 0 || len(header) == 0 {
 		return
 	}
-	line := func(cells []string) {
-		for _, text := range cells {
-			_, _ = s.WriteString("| " + escaped(text) + " ")
-		}
-		s.lines("|")
-	}
 	s.linef("\n### %s\n", escaped(title))
-	line(header)
-	s.lines(strings.Repeat("|---", len(header)) + "|")
-	for _, row := range rows[:min(len(rows), mostSummaryRows)] {
-		line(row)
-	}
+	s.lines(markdownTable(append([][]string{header}, rows[:min(len(rows), mostSummaryRows)]...), nil)...)
 	if len(rows) > mostSummaryRows {
 		s.linef("\nThe full report has %d more.", len(rows)-mostSummaryRows)
 	}
@@ -126,7 +101,7 @@ func (s summary) scores() {
 		number, unit := f.Score()
 		remarks := []string{string(f.Verdict), labels(f.Caveats)}
 		if f.Repeats != nil && f.Verdict != shared.Failed {
-			remarks = append(remarks, fmt.Sprintf("median of %d, spread %s", len(f.Repeats.Values), f.Repeats.Percent()))
+			remarks = append(remarks, fmt.Sprintf("median of %d, spread %s", cmp.Or(len(f.Repeats.Values), s.Spec.Repeat), f.Repeats.Percent()))
 		}
 		remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
 		rows = append(rows, []string{f.Label, strings.TrimSpace(number + " " + unit), strings.Join(remarks, "; ")})
@@ -134,12 +109,12 @@ func (s summary) scores() {
 	s.table("Results", []string{"Figure", "Value", "Remarks"}, rows)
 }
 
-// tables writes those of a run that has only a few.
+// tables writes those of a run that has only a few. Tuning's trials are no results, and would bury HPL's.
 func (s summary) tables() {
 	var shown []shared.Table
 	for i := range s.Sections {
 		for _, t := range s.Sections[i].Tables {
-			if !t.Detail && len(t.Cases) > 0 {
+			if !t.Detail && len(t.Cases) > 0 && s.Sections[i].Name != tuningSection {
 				shown = append(shown, t)
 			}
 		}
@@ -155,31 +130,13 @@ func (s summary) tables() {
 func (s summary) cases(t shared.Table) {
 	var header []string
 	rows := make([][]string, len(t.Cases))
-	for _, column := range t.Columns {
-		if column.Detail || !slices.ContainsFunc(t.Cases, func(c shared.Case) bool { return !t.Value(c, column.Key).IsZero() }) {
-			continue
-		}
+	for _, column := range shownColumns(&t) {
 		header = append(header, strings.TrimSuffix(column.Label+", "+column.Unit, ", "))
 		for i, c := range t.Cases {
-			rows[i] = append(rows[i], roundedCell(&t, c, column))
+			rows[i] = append(rows[i], cellText(&t, c, column))
 		}
 	}
 	s.table(t.Title, header, rows)
-}
-
-func roundedCell(t *shared.Table, c shared.Case, column shared.Column) string {
-	v := t.Value(c, column.Key)
-	if repeats := c.Repeats[column.Key]; repeats != nil {
-		v = repeats.Median
-	}
-	switch x := v.Float(); {
-	case column.IsScore() && c.Verdict == shared.Failed:
-		return "failed"
-	case !v.IsNumber() || x == math.Trunc(x):
-		return v.String()
-	default:
-		return shared.Round(x)
-	}
 }
 
 // calls writes the calls that took most of a profile's time.

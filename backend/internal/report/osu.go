@@ -23,7 +23,7 @@ func (p page) osu(s *shared.Section) {
 	p.osuHeader()
 	table := s.Table(osuTableKey)
 	columns := slices.DeleteFunc(slices.Clone(table.Columns), func(c shared.Column) bool { return c.Key == "datatype" })
-	datatype := p.statement("Datatype")
+	datatype := p.said("Datatype")
 	for i, c := range casesOf(s, osuTableKey) {
 		if own := c.printable("datatype"); i == 0 || own != "" && own != datatype {
 			if own != "" {
@@ -39,18 +39,18 @@ func (p page) osu(s *shared.Section) {
 }
 
 func (p page) osuHeader() {
-	if title := p.statement("Title"); title != "" {
+	if title := p.said("Title"); title != "" {
 		p.lines("# " + title)
 	}
-	if pairs := p.statement("Pairs"); pairs != "" {
-		p.linef("# [ pairs: %s ] [ window size: %s ]", pairs, p.statement("Window size"))
+	if pairs := p.said("Pairs"); pairs != "" {
+		p.linef("# [ pairs: %s ] [ window size: %s ]", pairs, p.said("Window size"))
 	}
 	for _, label := range []string{"Window creation", "Synchronization", "Number of Sender threads", "Number of Receiver threads"} {
-		if value := p.statement(label); value != "" {
+		if value := p.said(label); value != "" {
 			p.linef("# %s: %s", label, value)
 		}
 	}
-	if buffers := p.statement("Buffers"); buffers != "" {
+	if buffers := p.said("Buffers"); buffers != "" {
 		p.lines("# " + buffers)
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,14 +21,14 @@ func (p page) predictions() {
 		}
 		for _, f := range s.Figures {
 			number, unit := f.Score()
-			if f.Value.IsNumber() && f.Better == "" && f.Value.Float() == float64(f.Value.Int()) {
-				number = f.Value.String()
+			if f.Better == "" && f.Value.IsNumber() {
+				number = plainNumber(f.Value)
 			}
-			p.printable("%s", strings.TrimRight("  "+f.Label+strings.Repeat(" ", max(1, 28-len(f.Label)))+number+" "+unit, " "))
+			p.printable("%s", strings.TrimRight(fmt.Sprintf("  %-27s %s %s", f.Label, number, unit), " "))
 		}
 		for _, t := range s.Tables {
 			t.Title += ". " + t.About
-			p.aligned(t)
+			p.compactTable(t)
 		}
 	}
 	p.caveats("", p.Sections...)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,6 +24,34 @@ func TestAFailedScoreHasNoNumber(t *testing.T) {
 	} {
 		if got := name.String(); err != nil || strings.Contains(got, "123") || !strings.Contains(got, "failed") {
 			t.Errorf("error %v and\n%s", err, got)
+		}
+	}
+}
+
+func TestMarkdownCountsTheRepeatsOfAnImportedScore(t *testing.T) {
+	score := shared.Figure{Group: "G", Headline: true, Better: shared.Higher, Value: shared.Real(2), Repeats: &shared.Repeats{Spread: shared.Real(0.5)}}
+	r := &shared.Result{Spec: shared.Spec{Repeat: 3}, Plan: shared.Plan{Groups: []shared.Group{{Title: "G"}}, Sections: []shared.Section{{Figures: []shared.Figure{score}}}}}
+	var text strings.Builder
+	if err := writeMarkdown(&text, r); err != nil || !strings.Contains(text.String(), "median of 3, spread 50.0%") {
+		t.Errorf("error %v and\n%s", err, &text)
+	}
+}
+
+func TestColumnsAreAlignedByCharacters(t *testing.T) {
+	got := align([][]string{{"µs", "1", "a\tb"}, {"bytes", "1000"}}, func(column int) bool { return column == 1 })
+	if want := []string{"µs        1  a b", "bytes  1000"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestReportsNameTheBuild(t *testing.T) {
+	const build = "v9 0123abc"
+	r := &shared.Result{System: shared.System{Version: build}, Plan: shared.Plan{Sections: []shared.Section{{Name: "New"}}}}
+	for _, name := range []string{"text", "json", "csv", "markdown", "html", "junit"} {
+		var text strings.Builder
+		format, _ := Find(name)
+		if err := format.Write(&text, r); err != nil || !strings.Contains(text.String(), build) {
+			t.Errorf("%s: error %v and\n%.1000s", name, err, &text)
 		}
 	}
 }

@@ -1,83 +1,63 @@
 package report
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// table writes one that has no original to follow: its labels over its units over its cases.
-func (p page) table(t *shared.Table) {
-	if len(t.Cases) == 0 {
-		return
-	}
-	lines := make([]string, 2+len(t.Cases))
-	for _, column := range t.Columns {
-		first := slices.IndexFunc(t.Cases, func(c shared.Case) bool { return !t.Value(c, column.Key).IsZero() })
-		if column.Detail || first < 0 {
-			continue
-		}
-		texts, width := []string{column.Label, column.Unit}, 0
-		for _, c := range t.Cases {
-			texts = append(texts, cellText(t, c, column))
-		}
-		for _, text := range texts {
-			width = max(width, min(utf8.RuneCountInString(text), widestPadding))
-		}
-		for i, text := range texts {
-			if padding := strings.Repeat(" ", max(0, width-utf8.RuneCountInString(text))); t.Value(t.Cases[first], column.Key).IsNumber() {
-				lines[i] += "  " + padding + text
-			} else {
-				lines[i] += "  " + text + padding
-			}
-		}
-	}
-	p.lines("")
-	p.printable("  %s", t.Title)
-	p.paragraph(t.About)
-	for _, line := range lines {
-		if line = strings.TrimRight(line, " "); line != "" {
-			p.printable("%s", line)
-		}
-	}
+// shownColumns returns those of a table that people read: no detail, and none that is empty.
+func shownColumns(t *shared.Table) []shared.Column {
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(column shared.Column) bool {
+		return column.Detail || !slices.ContainsFunc(t.Cases, func(c shared.Case) bool { return cellText(t, c, column) != "" })
+	})
 }
 
+// cellText returns a case's value as people read it, or "" if it is absent.
 func cellText(t *shared.Table, c shared.Case, column shared.Column) string {
-	v := t.Value(c, column.Key)
-	if r := c.Repeats[column.Key]; r != nil {
-		v = r.Median
-	}
-	switch {
-	case column.IsScore() && c.Verdict == shared.Failed:
+	if column.IsScore() && c.Verdict == shared.Failed {
 		return "failed"
-	case v.IsZero():
-		return "-"
 	}
-	return plainNumber(v)
+	return plainNumber(t.Median(c, column.Key))
 }
 
-// plainNumber keeps every digit of a count, and four of a measurement.
+// plainNumber keeps every digit of a whole number, and four of any other.
 func plainNumber(v shared.Value) string {
-	if !v.IsNumber() || v == shared.Int(v.Int()) {
-		return v.String()
+	if x := v.Float(); x == float64(v.Int()) {
+		return strconv.Itoa(v.Int())
+	} else if v.IsNumber() {
+		return shared.Round(x)
 	}
-	return shared.Round(v.Float())
+	return v.String()
 }
 
-// paragraph writes prose, indented and broken into lines.
-func (p page) paragraph(text string) {
-	const width = 110
-	line := " "
-	for word := range strings.FieldsSeq(text) {
-		if line != " " && len(line)+1+len(word) > width {
-			p.printable("%s", line)
-			line = " "
+// widestPadding keeps one long text from pushing all rows of a table apart.
+const widestPadding = 72
+
+// align returns rows as printable lines whose columns stand two spaces apart. Right, which may be nil, tells the
+// columns that are set to the right: a tabwriter can only set all of them so.
+func align(rows [][]string, right func(column int) bool) (lines []string) {
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, text := range row {
+			widths[i] = max(widths[i], min(utf8.RuneCountInString(text), widestPadding))
 		}
-		line += " " + word
 	}
-	if line != " " {
-		p.printable("%s", line)
+	for i, width := range widths {
+		if right == nil || !right(i) {
+			widths[i] = -width // as fmt has it
+		}
 	}
+	for _, row := range rows {
+		padded := make([]string, len(row))
+		for i, text := range row {
+			padded[i] = fmt.Sprintf("%*s", widths[i], shared.Printable(text))
+		}
+		lines = append(lines, strings.TrimRight(strings.Join(padded, "  "), " "))
+	}
+	return lines
 }

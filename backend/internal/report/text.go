@@ -2,100 +2,68 @@ package report
 
 import (
 	"bufio"
-	"fmt"
-	"math"
-	"strings"
-	"time"
+	"io"
+	"slices"
 
 	"github.com/flopdeck/flopdeck/shared"
+	"github.com/flopdeck/flopdeck/shared/findings"
 )
 
-// page is a text report being written.
-type page struct {
-	*bufio.Writer
-	*shared.Result
+const gemmSection, bandwidthSection = "Gemm", "Bandwidth"
+
+// layouts holds the sections that have a layout of their own outside HPCC's frame.
+var layouts = map[string]func(page, *shared.Section){
+	gemmSection: page.gemm, bandwidthSection: page.bandwidth, tuningSection: page.tuning,
+	findings.NodeSection: page.checkTests, findings.LinkSection: page.checkTests, findings.Section: page.checkFindings,
 }
 
-// linef writes a line as C's printf would, but that NaN and infinity keep Go's spelling.
-func (p page) linef(format string, args ...any) { _, _ = fmt.Fprintf(p, format+"\n", args...) }
-
-// printable is linef for a line with text that an imported result may have chosen.
-func (p page) printable(format string, args ...any) {
-	p.lines(shared.Printable(fmt.Sprintf(format, args...)))
-}
-
-func (p page) lines(lines ...string) {
-	for _, line := range lines {
-		p.linef("%s", line)
+func writeText(w io.Writer, r *shared.Result) error {
+	p := page{bufio.NewWriter(w), r}
+	if p.hasOwnLayout() {
+		p.printable("Run by flopdeck (%s)", r.System.Version)
 	}
-}
-
-func (p page) rule(mark string, width int) { p.lines(strings.Repeat(mark, width)) }
-
-// caveats writes those of some sections, where the layout has room for free text.
-func (p page) caveats(prefix string, sections ...shared.Section) {
-	for _, c := range (&shared.Plan{Sections: sections}).Caveats() {
-		p.printable("%sCaveat (%s): %s", prefix, c.Label, c.About)
-	}
-}
-
-// plain writes a section that has no original to follow.
-func (p page) plain(s *shared.Section) {
-	p.printable("%s: %s", s.Name, s.Verdict)
-	for _, f := range s.Figures {
-		number, unit := f.Score()
-		if f.Better == "" {
-			number = plainNumber(f.Value)
+	switch {
+	case r.Spec.Sweep != nil: // the suite's own layout is for its points
+		if s := r.Section(shared.SweepSection); s != nil {
+			p.plain(s)
 		}
-		p.printable("  %-40s %14s %s", f.Label, number, unit)
+		return p.Flush()
+	case r.Spec.Suite == "hpl" && r.Section("HPL") != nil:
+		p.hpl(r.Section("HPL"), xhpl)
+	case r.Spec.Suite == shared.Exec && len(r.Profiles) == 0: // the banner has the command too
+		p.printable("%s: %s", r.Command(), r.Status)
+	case r.Spec.Suite == "predict":
+		p.predictions()
+	case p.hasHPCC():
+		p.hpcc()
 	}
-	for i := range s.Tables {
-		p.table(&s.Tables[i])
-	}
-	if len(s.Tables) > 0 {
-		p.lines("")
-	}
-	p.caveats("  ", *s)
-}
-
-// cells gives the numbers of one case by column key.
-type cells struct {
-	table *shared.Table
-	shared.Case
-}
-
-func (c cells) real(key string) float64 { return c.table.Value(c.Case, key).Float() }
-func (c cells) int(key string) int      { return c.table.Value(c.Case, key).Int() }
-func (c cells) text(key string) string  { return c.table.Value(c.Case, key).String() }
-
-func casesOf(s *shared.Section, table string) (all []cells) {
-	if t := s.Table(table); t != nil {
-		for _, c := range t.Cases {
-			all = append(all, cells{t, c})
+	firstIMB := slices.IndexFunc(r.Sections, func(s shared.Section) bool { return isIMB(&s) })
+	for i := range r.Sections {
+		s := &r.Sections[i]
+		switch layout := layouts[s.Name]; {
+		case i == firstIMB:
+			p.imb()
+		case isIMB(s), r.Spec.Suite == "ipm": // written with the first of IMB's, or in IPM's banner
+		case r.Spec.Suite == "predict": // written above
+		case isOSU(s):
+			p.osu(s)
+		case layout != nil:
+			layout(p, s)
+		case s.Done() && hpccBodies[s.Name] == nil && s.Name != constantsSection:
+			p.plain(s)
 		}
 	}
-	return all
-}
-
-// g is C's %g.
-func g(x float64) string {
-	if math.IsNaN(x) {
-		return "nan"
+	p.repeats()
+	if len(r.Profiles) > 0 || r.Spec.Suite == "ipm" {
+		p.ipmBanner()
 	}
-	return fmt.Sprintf("%.6g", x)
+	return p.Flush()
 }
 
-func ctime(t time.Time) string { return t.Format(time.ANSIC) }
-
-func verdictWord(v shared.Verdict) string {
-	return map[shared.Verdict]string{shared.Passed: "PASSED", shared.Failed: "FAILED", shared.Unchecked: "BYPASS"}[v]
-}
-
-func countVerdicts(cases []cells, v shared.Verdict) (n int) {
-	for _, c := range cases {
-		if c.Verdict == v {
-			n++
-		}
+// hasOwnLayout reports whether the report has figures, and no original tool's layout, whose scripts a further line could upset.
+func (p page) hasOwnLayout() bool {
+	original := func(s shared.Section) bool {
+		return hpccBodies[s.Name] != nil || isIMB(&s) || s.Name == gemmSection || s.Name == bandwidthSection
 	}
-	return n
+	return !p.FromText() && len(p.Sections) > 0 && !slices.ContainsFunc(p.Sections, original)
 }

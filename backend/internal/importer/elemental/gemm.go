@@ -41,8 +41,6 @@ var rules = sheet.Rules{
 	sheet.NewRule("Check of * scaled residual # * *", "Gemm_Residual"),
 }
 
-const mostRanks = 1 << 24
-
 // phases are the columns of a panel's times, in the order of its lines.
 var phases = []string{"gatherA", "gatherB", "multiply"}
 
@@ -69,7 +67,7 @@ func read(run *source.Run) {
 	l.next()
 	for line := range run.Lines(func(line string) bool { return begins(line) && !isGrid(line) && l.current.verdict == "" }) {
 		if found := gridLine.FindStringSubmatch(line.Text); found != nil {
-			if l.grid = (shared.Grid{P: source.Int(found[1]).Int(), Q: source.Int(found[2]).Int()}); l.grid.P*l.grid.Q > mostRanks {
+			if l.grid = (shared.Grid{P: source.Int(found[1]).Int(), Q: source.Int(found[2]).Int()}); l.grid.P*l.grid.Q > source.MostRanks {
 				l.grid = shared.Grid{}
 				run.Skip(line, "no machine has so many ranks")
 			}

@@ -128,7 +128,7 @@ func (p *product) checkPanels(panels []*sheet.Row) {
 		}
 	}
 	if len(misfits) > 0 {
-		p.Notef("A rate of the panel that starts at line %d does not follow from its sizes and time.%s", misfits[0].Line, sheet.Others(len(misfits), "panel"))
+		p.Notef("A rate of the panel that starts at line %d does not follow from its sizes and time.%s", misfits[0].Line, source.Others(len(misfits), "panel"))
 	}
 	if time := p.Numbers["Gemm_time"]; total > time.High() {
 		p.Notef("The panels take %s s in all, which is more than the %s s of the distributed product.", shared.Round(total), time)

@@ -58,7 +58,7 @@ func (h *hplLog) read(line source.Line) {
 	case h.pending.Text != "" && h.continueResidual(line):
 	case isTitle(t):
 		title := hplTitle.FindStringSubmatch(t)
-		h.StateOnce("HPL version", strings.TrimSuffix(title[1]+", "+strings.Join(strings.Fields(title[2]), " "), ", "))
+		h.State("HPL version", strings.TrimSuffix(title[1]+", "+strings.Join(strings.Fields(title[2]), " "), ", "))
 	case strings.HasPrefix(t, echoStart):
 		h.endEcho()
 		h.echo = newEcho()
@@ -195,7 +195,7 @@ func (h *hplLog) finish() {
 	if len(misfits) > 0 {
 		c := misfits[0].Numbers
 		h.Notef("The rate of %s GFlop/s at line %d does not follow from N = %s and its time of %s s: those come to %s GFlop/s.%s",
-			c["gflops"], misfits[0].Line, c["n"], c["time"], shared.Round(hplFlops(c["n"].Float())/1e9/c["time"].Float()), sheet.Others(len(misfits), "case"))
+			c["gflops"], misfits[0].Line, c["n"], c["time"], shared.Round(hplFlops(c["n"].Float())/1e9/c["time"].Float()), source.Others(len(misfits), "case"))
 	}
 	h.summarise(slices.MaxFunc(cases, func(a, b *sheet.Row) int {
 		return cmp.Compare(a.Numbers["gflops"].Float(), b.Numbers["gflops"].Float())
@@ -214,7 +214,7 @@ func (h *hplLog) settleInput() {
 	} else {
 		h.HPL = h.complete.input()
 		for _, name := range []string{"SWAP", "L1", "U", "EQUIL", "ALIGN"} {
-			h.StateOnce("HPL "+name, h.complete.settings[name])
+			h.State("HPL "+name, h.complete.settings[name])
 		}
 	}
 	checked := slices.ContainsFunc(cases, func(c *sheet.Row) bool { return c.Verdict != "" })
@@ -244,11 +244,11 @@ func (h *hplLog) judgeCases(cases []*sheet.Row) {
 	}
 	if len(failed) > 0 {
 		h.Notef("HPL failed its residual check in the case at line %d, with a scaled residual of %s.%s",
-			failed[0].Line, shared.Round(failed[0].Numbers["residual"].Float()), sheet.Others(len(failed), "case"))
+			failed[0].Line, shared.Round(failed[0].Numbers["residual"].Float()), source.Others(len(failed), "case"))
 	}
 	if len(overruled) > 0 {
 		h.Notef("The case at line %d is marked PASSED, but its scaled residual of %s is not below %s, so it counts as failed.%s",
-			overruled[0].Line, shared.Round(overruled[0].Numbers["residual"].Float()), h.thresholdWords(), sheet.Others(len(overruled), "case"))
+			overruled[0].Line, shared.Round(overruled[0].Numbers["residual"].Float()), h.thresholdWords(), source.Others(len(overruled), "case"))
 	}
 }
 

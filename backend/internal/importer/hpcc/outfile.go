@@ -165,12 +165,12 @@ func (o *outfile) end() {
 func (o *outfile) readBanner(line string) bool {
 	if isBanner(line) {
 		_, version, _ := strings.Cut(line, "version")
-		o.StateOnce("HPCC version", strings.Join(strings.Fields(version), " "))
+		o.State("HPCC version", strings.Join(strings.Fields(version), " "))
 		o.banner = true
 	} else if host, found := strings.CutPrefix(line, "Hostname:"); found {
 		o.System.Host = cmp.Or(o.System.Host, shared.Shorten(strings.Trim(host, " \t'‘’"), 255))
 	} else if date, found := strings.CutPrefix(line, "Compiled on"); found {
-		o.StateOnce("Compiled on", date)
+		o.State("Compiled on", date)
 	} else {
 		return false
 	}

@@ -159,7 +159,7 @@ func (p *page) set(line source.Line, cell string, closed bool) {
 	case key == "MPI Wtick":
 		p.setTick(word)
 	case !isFigure:
-		p.StateOnce(key, cell)
+		p.State(key, cell)
 	case strings.HasSuffix(unit, "/s") && !strings.EqualFold(unit, figure.Unit):
 		p.Skip(line, figure.Label+" is not in "+figure.Unit)
 	default:

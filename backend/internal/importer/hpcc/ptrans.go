@@ -75,7 +75,7 @@ func (l *ptransLog) finish() {
 		}
 	}
 	if len(misfits) > 0 {
-		l.Notef("PTRANS's rate of %s GB/s at line %d does not follow from its size and time.%s", misfits[0].Numbers["worst"], misfits[0].Line, sheet.Others(len(misfits), "run"))
+		l.Notef("PTRANS's rate of %s GB/s at line %d does not follow from its size and time.%s", misfits[0].Numbers["worst"], misfits[0].Line, source.Others(len(misfits), "run"))
 	}
 	if len(runs) > 0 {
 		l.tally.check(l.results, ptrans, len(runs))

@@ -61,12 +61,9 @@ func (r *results) remark(line string) bool {
 	return true
 }
 
-// mostRanks bounds the counts of ranks, threads and cores that are believed.
-const mostRanks = 1 << 24
-
 // count returns a number of ranks, threads or cores, or 0.
 func count(n sheet.Number) int {
-	if x := n.Whole().Float(); x >= 1 && x <= mostRanks {
+	if x := n.Whole().Float(); x >= 1 && x <= source.MostRanks {
 		return int(x)
 	}
 	return 0
@@ -75,14 +72,14 @@ func count(n sheet.Number) int {
 func (r *results) setRanks(n sheet.Number) {
 	if count(n) > 0 && r.Spec.Ranks == 0 {
 		r.Spec.Ranks = count(n)
-		r.StateOnce("MPI Processes", n.Whole().String())
+		r.State("MPI Processes", n.Whole().String())
 	}
 }
 
 func (r *results) setTick(word string) {
 	if tick := sheet.Read(word).Float(); tick > 0 && tick <= 1 {
 		r.Runtime.Tick = tick
-		r.StateOnce("MPI Wtick", shared.Real(tick).String()+" s")
+		r.State("MPI Wtick", shared.Real(tick).String()+" s")
 	}
 }
 

@@ -98,13 +98,13 @@ func (s *summary) merge(r *results) {
 func (s *summary) state(r *results) {
 	w := s.words
 	if w["VersionMajor"] != "" && w["VersionMinor"] != "" {
-		r.StateOnce("HPCC version", strings.TrimSuffix(w["VersionMajor"]+"."+w["VersionMinor"]+"."+w["VersionMicro"], "."))
+		r.State("HPCC version", strings.TrimSuffix(w["VersionMajor"]+"."+w["VersionMinor"]+"."+w["VersionMicro"], "."))
 	}
-	r.StateOnce("HPCC release", w["VersionRelease"])
-	r.StateOnce("Language", w["LANG"])
-	r.StateOnce("FFT library", w["FFT_API"])
+	r.State("HPCC release", w["VersionRelease"])
+	r.State("Language", w["LANG"])
+	r.State("FFT library", w["FFT_API"])
 	if w["Success"] == "0" || w["Success"] == "1" {
-		r.StateOnce("HPCC Success", w["Success"])
+		r.State("HPCC Success", w["Success"])
 	}
 	r.setRanks(sheet.Read(w["CommWorldProcs"]))
 	r.setTick(w["MPI_Wtick"])

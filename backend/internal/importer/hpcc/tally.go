@@ -44,7 +44,7 @@ func (t *tally) check(r *results, section string, rows int) {
 	if !t.seen {
 		return
 	}
-	r.StateOnce(section+" cases skipped", strconv.Itoa(t.skipped))
+	r.State(section+" cases skipped", strconv.Itoa(t.skipped))
 	if t.skipped > 0 {
 		r.Notef("%s skipped %s, because of illegal input values or for want of memory.", section, shared.Count(t.skipped, "case"))
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -44,15 +44,15 @@ func (t *table) bytesPerSecond(r row, factor float64) (low, high float64) {
 		return size * (messages - 1), size * (messages + 1)
 	}
 	time := t.value(r, "t_max").Float()
-	if time <= sweep.Rounding {
+	if time <= bysize.Rounding {
 		return math.NaN(), math.NaN()
 	}
-	return 1e6 * factor * size / (time + sweep.Rounding), 1e6 * factor * size / (time - sweep.Rounding)
+	return 1e6 * factor * size / (time + bysize.Rounding), 1e6 * factor * size / (time - bysize.Rounding)
 }
 
 func (t *table) fits(r row, factor, megabyte float64) bool {
 	low, high := t.bytesPerSecond(r, factor)
-	return sweep.Agrees(t.value(r, "throughput"), low/megabyte, high/megabyte)
+	return bysize.Agrees(t.value(r, "throughput"), low/megabyte, high/megabyte)
 }
 
 // rows yields every row of the run with its table.
@@ -107,19 +107,19 @@ func (r *reader) check(megabyte float64) {
 		value := func(key string) shared.Value { return t.value(row, key) }
 		if factor := r.factor(t.name); factor > 0 && !t.fits(row, factor, megabyte) {
 			low, high := t.bytesPerSecond(row, factor)
-			r.doubts.Addf(row.line, "%s has a throughput of %.2f Mbytes/sec, but the rest of the row gives %.2f",
+			r.faults.AddAt(row.line, "%s has a throughput of %.2f Mbytes/sec, but the rest of the row gives %.2f",
 				t.name, value("throughput").Float(), (low+high)/2/megabyte)
 		}
-		if !sweep.InOrder(value("t_min"), value("t_avg"), value("t_max")) {
-			r.doubts.Addf(row.line, "%s has a t_avg of %.2f, which is not between its t_min of %.2f and its t_max of %.2f",
+		if !bysize.InOrder(value("t_min"), value("t_avg"), value("t_max")) {
+			r.faults.AddAt(row.line, "%s has a t_avg of %.2f, which is not between its t_min of %.2f and its t_max of %.2f",
 				t.name, value("t_avg").Float(), value("t_min").Float(), value("t_max").Float())
 		}
 		if row.failed {
-			r.doubts.Addf(row.line, "%s failed its check: wrong data was received", t.name)
+			r.faults.AddAt(row.line, "%s failed its check: wrong data was received", t.name)
 		}
 		if row.note != "" {
 			why, _, _ := strings.Cut(row.note, ";")
-			r.doubts.Addf(row.line, "%s has a row that was not measured: %s", t.name, strings.TrimSuffix(why, "."))
+			r.faults.AddAt(row.line, "%s has a row that was not measured: %s", t.name, strings.TrimSuffix(why, "."))
 		}
 	}
 }

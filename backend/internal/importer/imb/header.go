@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -48,7 +48,7 @@ var (
 )
 
 func isTitle(line string) bool {
-	return strings.Contains(line, "Benchmark") && strings.Contains(line, "part") && titleLine.MatchString(sweep.Squeeze(line))
+	return strings.Contains(line, "Benchmark") && strings.Contains(line, "part") && titleLine.MatchString(bysize.Squeeze(line))
 }
 
 func (r *reader) readTitle(text string) {
@@ -93,13 +93,13 @@ func (r *reader) readFact(label, value string) (known bool) {
 			r.Started = date
 		}
 	case label == "Transport":
-		if sweep.IsTransport(value) && !slices.Contains(r.transports, value) {
+		if bysize.IsTransport(value) && !slices.Contains(r.transports, value) {
 			r.transports = append(r.transports, value)
 		}
 	case strings.HasPrefix(label, "Minimum "):
-		r.smallest = sweep.Count(value)
+		r.smallest = bysize.Count(value)
 	case strings.HasPrefix(label, "Maximum "):
-		r.largest = sweep.Count(value)
+		r.largest = bysize.Count(value)
 	case slices.Contains(factLabels, label):
 		r.facts[label] = value
 	default:

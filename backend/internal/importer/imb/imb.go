@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
 )
 
 // Format is a whole report, or tables that were pasted without its header.
@@ -39,8 +39,8 @@ type reader struct {
 	ended      bool
 	// lastRow is the latest line, if that was a row.
 	lastRow source.Line
-	remarks sweep.Remarks
-	doubts  sweep.Doubts
+	remarks bysize.Remarks
+	faults  source.Faults
 }
 
 func read(run *source.Run) {
@@ -52,7 +52,7 @@ func read(run *source.Run) {
 		}
 	}
 	if r.noteEnd(); r.build() {
-		r.doubts.Note(r.Run)
+		r.faults.Note(r.Run, "row")
 	}
 }
 
@@ -98,7 +98,7 @@ func (r *reader) take(line source.Line) {
 	case invalidLine.MatchString(text):
 		m := invalidLine.FindStringSubmatch(text)
 		r.open(line, m[1])
-		r.table.processes, r.table.rows = sweep.Count(m[3]).Int(), []row{{line: line.Number, note: m[2]}}
+		r.table.processes, r.table.rows = bysize.Count(m[3]).Int(), []row{{line: line.Number, note: m[2]}}
 	case r.table != nil:
 		r.table.readComment(text)
 	default:

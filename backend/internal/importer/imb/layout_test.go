@@ -9,7 +9,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/flopdeck/flopdeck/backend/internal/importer/importertest"
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
 	"github.com/flopdeck/flopdeck/ranks"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -41,10 +40,10 @@ func drawRun(t *rapid.T) *shared.Result {
 
 func drawTable(t *rapid.T, table *shared.Table, transport string, processes int) {
 	rows, sizes := 1, []int{0, 8, 1 << 22}
-	if sweep.Has(table, "group") {
+	if table.Has("group") {
 		rows = 4 / processes
 	}
-	if !sweep.Has(table, "bytes") {
+	if !table.Has("bytes") {
 		sizes = sizes[:1]
 	}
 	for _, size := range sizes {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -53,8 +53,8 @@ func (b *benchmark) widest(transport string) (widest *table) {
 
 func (r *reader) scoresOf(t *table, s *shared.Section) (figures []shared.Figure) {
 	times := &s.Tables[0]
-	curve := func(key string) sweep.Curve {
-		return sweep.NewCurve(times, key, func(c shared.Case) bool {
+	curve := func(key string) bysize.Curve {
+		return bysize.NewCurve(times, key, func(c shared.Case) bool {
 			return times.Value(c, "processes").Int() == t.processes && times.Value(c, "pass").Int() <= 1 &&
 				times.Value(c, "transport").String() == t.transport && times.Value(c, "mode").String() == t.mode
 		})
@@ -95,7 +95,7 @@ func (r *reader) scoresOf(t *table, s *shared.Section) (figures []shared.Figure)
 func (r *reader) windowTime(t *table, rate shared.Value) shared.Value {
 	window := r.version.window()
 	if given := r.Spec.Options["window_size"]; given != "" {
-		window = sweep.Count(given).Int()
+		window = bysize.Count(given).Int()
 	}
 	if messages := r.factor(t.name) * float64(window) * float64(t.processes/2); messages > 0 && rate.Float() > 0 {
 		return shared.Real(1e6 * messages / rate.Float())

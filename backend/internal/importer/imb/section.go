@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -50,8 +50,8 @@ func (r *reader) addSection(b *benchmark, megabyte float64) {
 	times.Charts = adaptCharts(times.Charts, func(key string) bool {
 		return slices.ContainsFunc(b.tables, func(t *table) bool { return t.has(key) })
 	})
-	sweep.Trim(&s)
-	if sweep.Has(&s.Tables[0], printedKey) {
+	bysize.Trim(&s)
+	if s.Tables[0].Has(printedKey) {
 		s.Tables[0].About += " The text's Mbytes/sec are 2^20 bytes: they stand as printed, beside the throughput in 10^6 bytes."
 	}
 	r.Groups, r.Sections = append(r.Groups, group), append(r.Sections, s)

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/flopdeck/flopdeck/backend/internal/imbargs"
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/ranks"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -83,7 +83,7 @@ func (r *reader) readFlags() {
 			continue
 		}
 		if name == "threads" && r.transports != nil {
-			r.Spec.Threads = sweep.Count(value).Int()
+			r.Spec.Threads = bysize.Count(value).Int()
 		}
 		if slices.ContainsFunc(options(), func(o shared.Option) bool { return o.Name == name && (joined || !o.Switch) }) {
 			if given, err := imbargs.Parse([]string{"-" + name + "=" + value}, options()); err == nil {

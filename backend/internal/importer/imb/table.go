@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -16,6 +16,8 @@ const (
 	unnamed = "Unnamed"
 	// mostBenchmarks is several times what all parts of IMB have together.
 	mostBenchmarks = 300
+	// mostProcesses bounds those that take part and those that wait, which add up to the ranks.
+	mostProcesses = source.MostRanks / 2
 	// mostListedRanks bounds the order of ranks that is kept.
 	mostListedRanks = 4096
 )
@@ -82,7 +84,7 @@ func (t *table) endsShort(text string) bool {
 		const oneDigitLost = 5
 		return t.value(last, "messages").Float()*t.value(last, "bytes").Float()/decimalMB*oneDigitLost+1 < t.value(last, "throughput").Float()
 	}
-	return sweep.IsCutShort(words[len(words)-1])
+	return bysize.IsCutShort(words[len(words)-1])
 }
 
 func (r *reader) find(name string) *benchmark {
@@ -113,15 +115,15 @@ var (
 )
 
 func (t *table) readComment(text string) {
-	number := func(word string) int { return sweep.Count(word).Int() }
+	number := func(word string) int { return bysize.Count(word).Int() }
 	if len(t.rows) > 0 {
 		last := &t.rows[len(t.rows)-1]
 		last.failed = last.failed || strings.HasPrefix(text, "# !! FAILED")
-	} else if m := processesLine.FindStringSubmatch(text); m != nil && number(m[1]) <= sweep.MostRanks {
+	} else if m := processesLine.FindStringSubmatch(text); m != nil && number(m[1]) <= mostProcesses {
 		t.groups, t.processes, t.mapped = 1, number(m[1]), m[2] != ""
-	} else if m := groupsLine.FindStringSubmatch(text); m != nil && number(m[1])*number(m[2]) <= sweep.MostRanks {
+	} else if m := groupsLine.FindStringSubmatch(text); m != nil && number(m[1])*number(m[2]) <= mostProcesses {
 		t.groups, t.processes = max(1, number(m[1])), number(m[2])
-	} else if m := waitingLine.FindStringSubmatch(text); m != nil && number(m[1]) <= sweep.MostRanks {
+	} else if m := waitingLine.FindStringSubmatch(text); m != nil && number(m[1]) <= mostProcesses {
 		t.waiting = number(m[1])
 	} else if m := ranksLine.FindStringSubmatch(text); m != nil && len(t.order) < mostListedRanks {
 		t.order = append(t.order, strings.Fields(m[1])...)
@@ -166,13 +168,13 @@ func (r *reader) readRow(line source.Line, words []string) {
 		return
 	}
 	switch m := unmeasuredLine.FindStringSubmatch(line.Text); {
-	case m == nil && !sweep.IsRow(words):
+	case m == nil && !bysize.IsRow(words):
 	case t.columns == nil:
 		r.Skip(line, "its table has no column headings")
 	case m != nil:
 		values = make([]shared.Value, len(t.columns))
 		for i, key := range t.columns {
-			values[i] = map[string]shared.Value{"group": sweep.Count(m[1]), "bytes": sweep.Count(m[2])}[key]
+			values[i] = map[string]shared.Value{"group": bysize.Count(m[1]), "bytes": bysize.Count(m[2])}[key]
 		}
 		t.rows = append(t.rows, row{line: line.Number, values: values, note: shared.Shorten(m[3], 200)})
 	default:
@@ -187,8 +189,8 @@ func (t *table) parse(words []string) []shared.Value {
 	}
 	values := make([]shared.Value, len(words))
 	for i, key := range t.columns {
-		if values[i] = sweep.Measured(words[i]); key == "group" || key == "bytes" || key == "repetitions" {
-			values[i] = sweep.Count(words[i])
+		if values[i] = bysize.Measured(words[i]); key == "group" || key == "bytes" || key == "repetitions" {
+			values[i] = bysize.Count(words[i])
 		}
 		if values[i].IsZero() {
 			return nil

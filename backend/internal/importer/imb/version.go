@@ -3,7 +3,7 @@ package imb
 import (
 	"regexp"
 
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 )
 
 // version is a release such as 3.2 or 2019 Update 6. Its methods say what changed when, and are false if it is unknown.
@@ -13,7 +13,7 @@ var versionNumbers = regexp.MustCompile(`^(\d+)\D*(\d*)`)
 
 func parseVersion(text string) version {
 	m := versionNumbers.FindStringSubmatch(text)
-	return version{sweep.Count(m[1]).Int(), sweep.Count(m[2]).Int()}
+	return version{bysize.Count(m[1]).Int(), bysize.Count(m[2]).Int()}
 }
 
 func (v version) before(major, minor int) bool {

@@ -75,7 +75,7 @@ func readBanner(run *source.Run) {
 	for i, stated := range run.Origin.Stated {
 		if found := commandState.FindStringSubmatch(stated.Value); b.old && stated.Label == ipmsums.Command && found != nil {
 			run.Origin.Stated[i].Value = strings.TrimSuffix(stated.Value, found[0])
-			state(run, ipmsums.State, found[1])
+			run.State(ipmsums.State, found[1])
 		}
 	}
 	b.sums.MPI = job.Spread(ipmsums.MPI).Total

@@ -54,7 +54,7 @@ func implied(rows []ipmsums.Call, column func(ipmsums.Call) shared.Value) rough 
 
 // checker recomputes what a banner or a page says twice.
 type checker struct {
-	findings
+	source.Faults
 	*ipmsums.Sums
 	ranks float64
 }
@@ -63,13 +63,13 @@ func check(run *source.Run, sums *ipmsums.Sums) {
 	c := checker{Sums: sums, ranks: cmp.Or(sums.Reported, sums.Ranks).Float()}
 	c.head()
 	if !run.Started.IsZero() && !run.Ended.IsZero() && run.Ended.Before(run.Started) {
-		c.add("The job stops before it starts.")
+		c.Addf("The job stops before it starts.")
 	}
 	c.scope(&sums.Job, "the job")
 	for _, region := range sums.Regions {
 		c.scope(region, "region "+region.Label)
 	}
-	c.note(run)
+	c.Note(run, "place")
 }
 
 // fitsNone reports whether a percentage is that of a part in none of the wholes that are known, if any is.
@@ -81,17 +81,17 @@ func fitsNone(percent shared.Value, part rough, wholes ...rough) bool {
 func (c *checker) head() {
 	wall, memory := c.Job.Spread(ipmsums.Wall), c.Job.Spread(ipmsums.Memory)
 	if printed(c.Wallclock).differs(printed(wall.Max)) {
-		c.add("The wallclock is given as %s s, but that of the slowest rank as %s s.", c.Wallclock, wall.Max)
+		c.Addf("The wallclock is given as %s s, but that of the slowest rank as %s s.", c.Wallclock, wall.Max)
 	}
 	if printed(c.Memory).differs(printed(memory.Total)) {
-		c.add("The memory is given as %s GB, but its total as %s GB.", c.Memory, memory.Total)
+		c.Addf("The memory is given as %s GB, but its total as %s GB.", c.Memory, memory.Total)
 	}
 	switch mpi := printed(c.MPI); {
 	case c.Comm.Float() > 100.005 || c.Comm.Float() < 0:
-		c.add("%%comm is %s, which no share of the time can be.", c.Comm)
+		c.Addf("%%comm is %s, which no share of the time can be.", c.Comm)
 	// ipm_parse divides by the time of the slowest rank.
 	case wall.Total.IsNumber() && fitsNone(c.Comm, mpi, printed(wall.Total), printed(wall.Max).times(c.ranks)):
-		c.add("%%comm is given as %s, but the MPI time is %.2f %% of the wall time.", c.Comm, mpi.percentOf(printed(wall.Total)).value)
+		c.Addf("%%comm is given as %s, but the MPI time is %.2f %% of the wall time.", c.Comm, mpi.percentOf(printed(wall.Total)).value)
 	}
 }
 
@@ -107,11 +107,11 @@ func (c *checker) scope(s *ipmsums.Scope, name string) {
 		}
 		switch {
 		case r.Min.Float() < 0 && (r.Name == ipmsums.Wall || r.Name == ipmsums.MPI):
-			c.add("In %s, %s has a negative time, %s s.", name, r.Name, r.Min)
+			c.Addf("In %s, %s has a negative time, %s s.", name, r.Name, r.Min)
 		case printed(r.Min).exceeds(mean) || mean.exceeds(printed(r.Max)):
-			c.add("In %s, the average of %s, %s, is not between its minimum %s and its maximum %s.", name, r.Name, r.Mean, r.Min, r.Max)
+			c.Addf("In %s, the average of %s, %s, is not between its minimum %s and its maximum %s.", name, r.Name, r.Mean, r.Min, r.Max)
 		case slices.Contains(spreadNames, r.Name) && r.Name != ipmsums.GFlops && mean.times(ranks).differs(printed(r.Total)):
-			c.add("In %s, the total of %s is %s, but its average on %.0f ranks makes %.2f.", name, r.Name, r.Total, ranks, mean.value*ranks)
+			c.Addf("In %s, the total of %s is %s, but its average on %.0f ranks makes %.2f.", name, r.Name, r.Total, ranks, mean.value*ranks)
 		}
 	}
 	if len(s.Events) > 0 { // the calls are then sums of these, which need not be all
@@ -128,21 +128,21 @@ func (c *checker) calls(s *ipmsums.Scope, name string, ranks float64) {
 	for _, call := range s.Calls {
 		seconds := printed(call.Time)
 		if fitsNone(call.OfWall, seconds, printed(wall.Total), printed(wall.Max).times(ranks), jobWall) {
-			c.add("In %s, %s is given %s %% of the wall time, but its time is %.2f %%.", name, call.Name, call.OfWall, seconds.percentOf(printed(wall.Total)).value)
+			c.Addf("In %s, %s is given %s %% of the wall time, but its time is %.2f %%.", name, call.Name, call.OfWall, seconds.percentOf(printed(wall.Total)).value)
 		}
 		if !ipmsums.IsMPI(call.Name) {
 			continue
 		}
 		if sum = sum.plus(seconds); fitsNone(call.OfMPI, seconds, printed(mpi)) {
-			c.add("In %s, %s is given %s %% of the MPI time, but its time is %.2f %%.", name, call.Name, call.OfMPI, seconds.percentOf(printed(mpi)).value)
+			c.Addf("In %s, %s is given %s %% of the MPI time, but its time is %.2f %%.", name, call.Name, call.OfMPI, seconds.percentOf(printed(mpi)).value)
 		}
 	}
 	// IPM 0.9, which has the column %mpi, may leave out the calls with the least time.
 	if sum.exceeds(printed(mpi)) || s.Calls[0].OfMPI.IsZero() && printed(mpi).exceeds(sum) {
-		c.add("In %s, the calls add up to %.2f s, but the MPI time is %s s.", name, sum.value, mpi)
+		c.Addf("In %s, the calls add up to %.2f s, but the MPI time is %s s.", name, sum.value, mpi)
 	}
 	if listed := countOf(s.Calls); count.IsNumber() && listed != count.Float() {
-		c.add("In %s, the counts add up to %.0f calls, but their total is %.0f.", name, listed, count.Float())
+		c.Addf("In %s, the counts add up to %.0f calls, but their total is %.0f.", name, listed, count.Float())
 	}
 }
 
@@ -155,18 +155,18 @@ func (c *checker) events(s *ipmsums.Scope) {
 	for _, e := range s.Events {
 		seconds := printed(e.Time)
 		if fitsNone(e.OfMPI, seconds, mpi) {
-			c.add("%s of %s bytes is given %s %% of the MPI time, but its time is %.2f %%.", e.Name, e.Size, e.OfMPI, seconds.percentOf(mpi).value)
+			c.Addf("%s of %s bytes is given %s %% of the MPI time, but its time is %.2f %%.", e.Name, e.Size, e.OfMPI, seconds.percentOf(mpi).value)
 		}
 		if fitsNone(e.OfWall, seconds, wall) {
-			c.add("%s of %s bytes is given %s %% of the wall time, but by the other rows its time is %.2f %%.", e.Name, e.Size, e.OfWall, seconds.percentOf(wall).value)
+			c.Addf("%s of %s bytes is given %s %% of the wall time, but by the other rows its time is %.2f %%.", e.Name, e.Size, e.OfWall, seconds.percentOf(wall).value)
 		}
 		const fourDigits = 1.001
 		if n := e.Count.Float(); e.Min.Float()*n > fourDigits*(seconds.value+seconds.slack) || seconds.value-seconds.slack > fourDigits*e.Max.Float()*n {
-			c.add("%s of %s bytes takes %.4g s a call, which is not between its minimum %s s and its maximum %s s.", e.Name, e.Size, seconds.value/n, e.Min, e.Max)
+			c.Addf("%s of %s bytes takes %.4g s a call, which is not between its minimum %s s and its maximum %s s.", e.Name, e.Size, seconds.value/n, e.Min, e.Max)
 		}
 		listed = listed.plus(printed(e.OfMPI))
 	}
 	if listed.exceeds(rough{value: 100}) {
-		c.add("The rows add up to %.2f %% of the MPI time.", listed.value)
+		c.Addf("The rows add up to %.2f %% of the MPI time.", listed.value)
 	}
 }

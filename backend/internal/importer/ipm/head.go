@@ -42,7 +42,7 @@ var (
 // fields reads a line of a head, such as "start : DATE host : NAME".
 func (s *summed) fields(line source.Line) {
 	if found := commandField.FindStringSubmatch(line.Text); found != nil {
-		state(s.Run, ipmsums.Command, found[1])
+		s.State(ipmsums.Command, found[1])
 		return
 	}
 	text := oneWordNames.Replace(strings.Join(strings.Fields(line.Text), " "))
@@ -95,7 +95,7 @@ func (s *summed) field(name string, words []string) (ok bool) {
 		return !s.Ended.IsZero()
 	case "mpi_tasks":
 		ranks, ok := whole(words[0])
-		if !ok || ranks == 0 || ranks > mostRanks {
+		if !ok || ranks == 0 || ranks > source.MostRanks {
 			return false
 		}
 		if s.Spec.Ranks, sums.Ranks = ranks, shared.Int(ranks); len(words) > 3 {
@@ -105,18 +105,18 @@ func (s *summed) field(name string, words []string) (ok bool) {
 		if s.System.Host = value; machine.MatchString(value) {
 			found := machine.FindStringSubmatch(value)
 			s.System.Host = found[1]
-			state(s.Run, ipmsums.Machine, found[2]+found[3])
+			s.State(ipmsums.Machine, found[2]+found[3])
 		}
 	case "username":
 		s.System.User = known(value)
 	case "group":
 		s.System.Group = known(value)
 	case "codename":
-		state(s.Run, ipmsums.Code, known(value))
+		s.State(ipmsums.Code, known(value))
 	case "region", "scope":
 		s.onlyRegion(value)
 	case "state":
-		if state(s.Run, ipmsums.State, known(value)); recordedOnly.MatchString(value) {
+		if s.State(ipmsums.State, known(value)); recordedOnly.MatchString(value) {
 			sums.Reported = wholeValue(recordedOnly.FindStringSubmatch(value)[1])
 		}
 	default:
@@ -129,8 +129,8 @@ func (s *summed) field(name string, words []string) (ok bool) {
 
 // onlyRegion says that the figures are those of one region.
 func (s *summed) onlyRegion(label string) {
-	if ipmsums.Stated(s.Result, ipmsums.Region) == "" {
-		state(s.Run, ipmsums.Region, label)
+	if s.Stated(ipmsums.Region) == "" {
+		s.State(ipmsums.Region, label)
 		s.sums.Caveats = append(s.sums.Caveats, shared.Caveat{Label: "one region", About: "This is the page of the region " + label + ", not of the whole job."})
 	}
 }

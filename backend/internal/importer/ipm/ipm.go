@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
-	"github.com/flopdeck/flopdeck/backend/internal/ipmsums"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -22,7 +21,6 @@ const suite = "ipm"
 // These bounds lie far beyond what IPM writes. They keep sums finite and pages small.
 const (
 	largest     = 1e30
-	mostRanks   = 1 << 24
 	mostRegions = 1024
 	// mostRows counts those of all tables of a banner or a page.
 	mostRows = 20_000
@@ -72,38 +70,3 @@ func known(text string) string {
 
 // short bounds a name, which every row and legend repeats.
 func short(name string) string { return shared.Shorten(name, 200) }
-
-// state records what a text says under a label, unless it has said so before.
-func state(run *source.Run, label, value string) {
-	const longest = 4096 // that of IPM's command lines
-	if ipmsums.Stated(run.Result, label) == "" {
-		run.State(label, shared.Shorten(value, longest))
-	}
-}
-
-// findings counts oddities by kind, so that one which every rank or row has gets one note.
-type findings struct {
-	kinds  []string
-	first  map[string][]any
-	counts map[string]int
-}
-
-// add records a sentence. Its format is its kind.
-func (f *findings) add(format string, args ...any) {
-	if f.counts == nil {
-		f.first, f.counts = map[string][]any{}, map[string]int{}
-	}
-	if f.counts[format]++; f.counts[format] == 1 {
-		f.kinds, f.first[format] = append(f.kinds, format), args
-	}
-}
-
-func (f *findings) note(run *source.Run) {
-	for _, format := range f.kinds {
-		if more := f.counts[format] - 1; more > 0 {
-			run.Notef(format+" This also occurs in %s.", append(f.first[format], shared.Count(more, "other place"))...)
-		} else {
-			run.Notef(format, f.first[format]...)
-		}
-	}
-}

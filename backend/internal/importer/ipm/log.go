@@ -22,7 +22,7 @@ func beginsLog(line string) bool {
 // log is an XML log, being read.
 type log struct {
 	*source.Run
-	findings
+	source.Faults
 	// task is the one that is open, and where holds the hosts of those that were kept.
 	task   *task
 	where  map[int]shared.Rank
@@ -49,7 +49,7 @@ func readLog(run *source.Run) {
 		run.CutOff("between two ranks")
 	}
 	l.closeTask(l.ended)
-	if l.note(run); len(l.Profiles) > 0 {
+	if l.Note(run, "place"); len(l.Profiles) > 0 {
 		l.finish()
 	}
 }
@@ -58,7 +58,7 @@ func (l *log) take(t *tag) {
 	switch t.name {
 	case "task":
 		if l.task != nil {
-			l.add("Rank %d has no end in the log, so some of its calls may be missing.", l.task.Rank)
+			l.Addf("Rank %d has no end in the log, so some of its calls may be missing.", l.task.Rank)
 		}
 		l.closeTask(false)
 		l.openTask(t)
@@ -81,7 +81,7 @@ func (l *log) take(t *tag) {
 
 func (l *log) openTask(t *tag) {
 	rank, ok := whole(t.get("mpi_rank"))
-	if _, again := l.where[rank]; !ok || rank >= mostRanks {
+	if _, again := l.where[rank]; !ok || rank >= source.MostRanks {
 		l.Skip(t.line, "its task has no rank; so was the rest of that task")
 		return
 	} else if again {
@@ -94,9 +94,9 @@ func (l *log) openTask(t *tag) {
 	if stamp, _ := number(t.get("stamp_init")); stamp > 0 && stamp < year3000 {
 		l.task.Start = time.UnixMicro(int64(stamp*1e6 + 0.5))
 	}
-	if size, ok := whole(t.get("mpi_size")); ok && size <= mostRanks {
+	if size, ok := whole(t.get("mpi_size")); ok && size <= source.MostRanks {
 		if l.Spec.Ranks > 0 && size != l.Spec.Ranks {
-			l.add("Rank %d gives the job %d ranks, and an earlier one gives it %d.", rank, size, l.Spec.Ranks)
+			l.Addf("Rank %d gives the job %d ranks, and an earlier one gives it %d.", rank, size, l.Spec.Ranks)
 		}
 		l.Spec.Ranks = cmp.Or(l.Spec.Ranks, size)
 	}
@@ -111,15 +111,15 @@ func (l *log) describe(t *tag) {
 	switch t.name {
 	case "job":
 		l.hosts = wholeValue(t.get("nhosts"))
-		state(l.Run, ipmsums.JobID, known(t.text))
-		state(l.Run, ipmsums.Code, known(t.get("code")))
+		l.State(ipmsums.JobID, known(t.text))
+		l.State(ipmsums.Code, known(t.get("code")))
 	case "host":
 		l.System.Architecture = t.get("mach_name")
 		l.System.OS = strings.TrimPrefix(t.get("mach_info"), l.System.Architecture+"_")
-		state(l.Run, ipmsums.Machine, strings.Trim(t.get("mach_info"), "_"))
+		l.State(ipmsums.Machine, strings.Trim(t.get("mach_info"), "_"))
 	case "cmdline":
-		state(l.Run, ipmsums.Command, t.text)
-		state(l.Run, ipmsums.Executable, known(t.get("realpath")))
+		l.State(ipmsums.Command, t.text)
+		l.State(ipmsums.Executable, known(t.get("realpath")))
 	}
 }
 
@@ -130,7 +130,7 @@ func (l *log) closeTask(complete bool) {
 	}
 	switch {
 	case !t.timed && complete:
-		l.add("Rank %d is left out, because the log lacks its times.", t.Rank)
+		l.Addf("Rank %d is left out, because the log lacks its times.", t.Rank)
 	case !t.timed:
 	case t.whole.Wall == placeholderWall && len(t.entries) == 0: // flopdeck's, for a rank that sent nothing
 	default:

@@ -106,7 +106,7 @@ func (p *page) head(lines []source.Line) {
 		words := strings.Fields(line.Text)
 		switch title := pageTitle.FindStringSubmatch(line.Text); {
 		case title != nil:
-			state(p.Run, ipmsums.JobID, known(short(title[1])))
+			p.State(ipmsums.JobID, known(short(title[1])))
 			p.onlyRegion(short(title[2]))
 		case pageField.MatchString(line.Text):
 			p.fields(line)
@@ -169,7 +169,7 @@ func (p *page) derive(heading string) {
 	// The page drops the rows under 0.01 % of the wall time, which can explain a little.
 	if (100-listed)*mpi.value/wall.value > 2 && listed < 90 {
 		why := ""
-		if ipmsums.Stated(p.Result, ipmsums.Region) != "" || len(sums.Regions) > 1 {
+		if p.Stated(ipmsums.Region) != "" || len(sums.Regions) > 1 {
 			why = " ipm_parse mixes up the regions of IPM 2, so they may be those of another region."
 		}
 		p.Notef("The rows add up to only %.0f %% of the MPI time, and the sums by call hold no more.%s", listed, why)

@@ -37,18 +37,18 @@ func (t *task) profile() shared.Profile {
 		kept.Calls, kept.Unlisted = append(kept.Calls, calls...), kept.Unlisted+t.unlisted(r, calls)
 	}
 	if len(t.entries) > 0 {
-		t.log.add("Rank %d has hash entries for a region %d that it does not list. They are left out.", t.Rank, slices.Min(slices.Collect(maps.Keys(t.entries))))
+		t.log.Addf("Rank %d has hash entries for a region %d that it does not list. They are left out.", t.Rank, slices.Min(slices.Collect(maps.Keys(t.entries))))
 	}
 	p.Rest = minus(t.whole, p.Usage(""))
 	switch w := t.whole; {
 	case w.Wall <= 0 || w.MPI < 0:
-		t.log.add("Rank %d has an impossible time: %.6g s in all and %.6g s in MPI.", t.Rank, w.Wall, w.MPI)
+		t.log.Addf("Rank %d has an impossible time: %.6g s in all and %.6g s in MPI.", t.Rank, w.Wall, w.MPI)
 	case w.MPI > w.Wall*(1+rounding):
-		t.log.add("Rank %d spent %.6g s in MPI, which is more than its wall time of %.6g s.", t.Rank, w.MPI, w.Wall)
+		t.log.Addf("Rank %d spent %.6g s in MPI, which is more than its wall time of %.6g s.", t.Rank, w.MPI, w.Wall)
 	case p.Rest.Wall < -rounding*w.Wall:
-		t.log.add("The regions of rank %d add up to %.6g s, which is more than its wall time of %.6g s.", t.Rank, w.Wall-p.Rest.Wall, w.Wall)
+		t.log.Addf("The regions of rank %d add up to %.6g s, which is more than its wall time of %.6g s.", t.Rank, w.Wall-p.Rest.Wall, w.Wall)
 	case t.Complete && len(p.Regions) > 0 && t.differs(p.Rest.MPI):
-		t.log.add("The regions of rank %d add up to %.6g s in MPI, but its MPI time is %.6g s.", t.Rank, w.MPI-p.Rest.MPI, w.MPI)
+		t.log.Addf("The regions of rank %d add up to %.6g s in MPI, but its MPI time is %.6g s.", t.Rank, w.MPI-p.Rest.MPI, w.MPI)
 	}
 	return p
 }
@@ -104,11 +104,11 @@ func (t *task) mendNoRegion() {
 			continue
 		}
 		if rest = minus(rest, r.Usage); r.Wall < -rounding*t.whole.Wall || r.MPI < 0 && t.differs(r.MPI) {
-			t.log.add("Region %s of rank %d has a negative time: %.6g s in all and %.6g s in MPI.", r.label, t.Rank, r.Wall, r.MPI)
+			t.log.Addf("Region %s of rank %d has a negative time: %.6g s in all and %.6g s in MPI.", r.label, t.Rank, r.Wall, r.MPI)
 		}
 	}
 	if none != nil {
-		t.log.add("The log gives ipm_noregion a negative time, a known fault of IPM: %.6g s on rank %d. It is shown with what the other regions leave of the rank's time, %.6g s.",
+		t.log.Addf("The log gives ipm_noregion a negative time, a known fault of IPM: %.6g s on rank %d. It is shown with what the other regions leave of the rank's time, %.6g s.",
 			none.Wall, t.Rank, rest.Wall)
 		rest.Exits = none.Exits
 		none.Usage = rest
@@ -124,7 +124,7 @@ func (t *task) calls(r *region) []shared.Calls {
 		sum := covered[c.Name]
 		covered[c.Name] = shared.Calls{Count: sum.Count + c.Count, Bytes: sum.Bytes + c.Bytes, Total: sum.Total + c.Total}
 		if c.Total < 0 || c.Min < 0 {
-			t.log.add("Rank %d has a negative time for %s: %.5g s.", t.Rank, c.Name, min(c.Total, c.Min))
+			t.log.Addf("Rank %d has a negative time for %s: %.5g s.", t.Rank, c.Name, min(c.Total, c.Min))
 		}
 	}
 	for i := range calls {
@@ -137,20 +137,20 @@ func (t *task) calls(r *region) []shared.Calls {
 	for _, name := range slices.Sorted(maps.Keys(r.funcs)) {
 		f, sum := r.funcs[name], covered[name]
 		if f.Total < 0 && sum.Count == 0 {
-			t.log.add("Rank %d has a negative time for %s: %.5g s.", t.Rank, name, f.Total)
+			t.log.Addf("Rank %d has a negative time for %s: %.5g s.", t.Rank, name, f.Total)
 		}
 		switch {
 		case f.Count > sum.Count:
 			if len(covered) > 0 && t.Complete {
-				t.log.add("The hash of rank %d has %d calls of %s in %s, which counts %d.", t.Rank, sum.Count, name, r.label, f.Count)
+				t.log.Addf("The hash of rank %d has %d calls of %s in %s, which counts %d.", t.Rank, sum.Count, name, r.label, f.Count)
 			}
 			calls = append(calls, shared.Calls{
 				Name: name, Bucket: shared.AnySize, Peer: -1, Count: f.Count - sum.Count, Bytes: max(f.Bytes-sum.Bytes, 0), Total: f.Total - sum.Total,
 			})
 		case f.Count < sum.Count:
-			t.log.add("The hash of rank %d has %d calls of %s in %s, which counts %d.", t.Rank, sum.Count, name, r.label, f.Count)
+			t.log.Addf("The hash of rank %d has %d calls of %s in %s, which counts %d.", t.Rank, sum.Count, name, r.label, f.Count)
 		case t.differs(f.Total - sum.Total):
-			t.log.add("The hash of rank %d has %.5g s of %s in %s, which gives it %.5g s.", t.Rank, sum.Total, name, r.label, f.Total)
+			t.log.Addf("The hash of rank %d has %.5g s of %s in %s, which gives it %.5g s.", t.Rank, sum.Total, name, r.label, f.Total)
 		}
 	}
 	return calls
@@ -164,7 +164,7 @@ func (t *task) unlisted(r *region, calls []shared.Calls) float64 {
 		return 0
 	}
 	if t.Complete {
-		t.log.add("The calls of rank %d in %s add up to %.5g s, but its MPI time there is %.5g s.", t.Rank, r.label, listed.MPI, r.MPI)
+		t.log.Addf("The calls of rank %d in %s add up to %.5g s, but its MPI time there is %.5g s.", t.Rank, r.label, listed.MPI, r.MPI)
 	}
 	return r.MPI - listed.MPI
 }

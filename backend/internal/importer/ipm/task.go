@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
 	"github.com/flopdeck/flopdeck/backend/internal/ipmsums"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -158,7 +159,7 @@ func (t *task) function(r *region, e *tag) (why string) {
 	case name == "" || !hasCount || !hasTotal || count > mostCount:
 		return "it lacks a name, a count or a time"
 	case !ipmsums.IsMPI(name):
-		t.log.add("Calls that are not MPI's, such as %s, are left out.", name)
+		t.log.Addf("Calls that are not MPI's, such as %s, are left out.", name)
 	default:
 		sum := r.funcs[name]
 		r.funcs[name] = shared.Calls{Name: name, Count: sum.Count + count, Total: sum.Total + total, Bytes: sum.Bytes + int(min(max(bytes, 0), mostCount))}
@@ -189,7 +190,7 @@ func (t *task) entry(e *tag) (why string) {
 	}
 	c.Count, c.Bytes = count, int(min(float64(size)*float64(count), mostCount))
 	peer, ok := whole(e.get("orank"))
-	if !ok || peer >= cmp.Or(t.log.Spec.Ranks, mostRanks) || !c.Sends() && !namesPeer(c.Name) {
+	if !ok || peer >= cmp.Or(t.log.Spec.Ranks, source.MostRanks) || !c.Sends() && !namesPeer(c.Name) {
 		peer = -1
 	}
 	if t.entries[id] == nil {

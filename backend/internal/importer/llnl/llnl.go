@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -37,7 +37,7 @@ func isTitle(line string) bool {
 func sizeIn(line string) shared.Value {
 	if strings.Contains(line, "size:") {
 		if m := sizeLine.FindStringSubmatch(line); m != nil {
-			return sweep.Count(m[1])
+			return bysize.Count(m[1])
 		}
 	}
 	return shared.Value{}
@@ -45,7 +45,7 @@ func sizeIn(line string) shared.Value {
 
 // transportIn returns what flopdeck names ahead of each title, when it compares transports.
 func transportIn(line string) string {
-	if name, ok := strings.CutPrefix(line, "Transport:"); ok && sweep.IsTransport(strings.TrimSpace(name)) {
+	if name, ok := strings.CutPrefix(line, "Transport:"); ok && bysize.IsTransport(strings.TrimSpace(name)) {
 		return strings.TrimSpace(name)
 	}
 	return ""
@@ -78,8 +78,8 @@ type reader struct {
 	next       string
 	// cutShort is the latest line, if its last number lacks digits.
 	cutShort source.Line
-	remarks  sweep.Remarks
-	doubts   sweep.Doubts
+	remarks  bysize.Remarks
+	faults   source.Faults
 }
 
 func read(run *source.Run) {
@@ -118,7 +118,7 @@ func (r *reader) last() *block {
 }
 
 func (r *reader) take(line source.Line) {
-	text, named := sweep.Squeeze(line.Text), r.next
+	text, named := bysize.Squeeze(line.Text), r.next
 	r.next, r.cutShort = transportIn(text), source.Line{}
 	switch {
 	case isTitle(line.Text):
@@ -145,14 +145,14 @@ func (r *reader) take(line source.Line) {
 
 func (r *reader) readHeader(line source.Line, text string) {
 	if m := settingLine.FindStringSubmatch(text); m != nil {
-		if r.settings[settings[m[1]]] = sweep.Count(m[2]); sweep.Count(m[2]).IsZero() {
+		if r.settings[settings[m[1]]] = bysize.Count(m[2]); bysize.Count(m[2]).IsZero() {
 			r.Skip(line, "it gives no whole number")
 		}
 	} else if m := taskLine.FindStringSubmatch(text); m != nil {
-		task := sweep.Count(m[1]).Int()
-		r.hosts[task], r.Spec.Ranks = shared.Shorten(m[2], 200), max(r.Spec.Ranks, task+1, sweep.Count(m[3]).Int()+1)
-	} else if word, ok := strings.CutPrefix(text, "MPI_Wtick resolution = "); ok && sweep.Finite(sweep.Measured(word)) {
-		r.Runtime.Tick = sweep.Measured(word).Float()
+		task := bysize.Count(m[1]).Int()
+		r.hosts[task], r.Spec.Ranks = shared.Shorten(m[2], 200), max(r.Spec.Ranks, task+1, bysize.Count(m[3]).Int()+1)
+	} else if word, ok := strings.CutPrefix(text, "MPI_Wtick resolution = "); ok && bysize.Finite(bysize.Measured(word)) {
+		r.Runtime.Tick = bysize.Measured(word).Float()
 	} else if strings.HasPrefix(text, "task ") && strings.Contains(text, " is on ") {
 		r.Skip(line, "it does not give a task, its host and its partner")
 	}
@@ -162,7 +162,7 @@ func (r *reader) readRates(line source.Line, text string) {
 	read, b := rates{line: line.Number}, r.last()
 	m := ratesLine.FindStringSubmatch(text)
 	if m != nil {
-		read.values = [3]shared.Value{sweep.Measured(m[3]), sweep.Measured(m[4]), sweep.Measured(m[5])}
+		read.values = [3]shared.Value{bysize.Measured(m[3]), bysize.Measured(m[4]), bysize.Measured(m[5])}
 	}
 	switch {
 	case slices.ContainsFunc(read.values[:], shared.Value.IsZero):
@@ -174,10 +174,10 @@ func (r *reader) readRates(line source.Line, text string) {
 	case m[1] == "":
 		b.overall, b.closed = &read, true
 	default:
-		read.pair, r.Spec.Ranks = m[1]+" - "+m[2], max(r.Spec.Ranks, sweep.Count(m[2]).Int()+1)
+		read.pair, r.Spec.Ranks = m[1]+" - "+m[2], max(r.Spec.Ranks, bysize.Count(m[2]).Int()+1)
 		b.pairs = append(b.pairs, read)
 	}
-	if sweep.IsCutShort(m[5]) {
+	if bysize.IsCutShort(m[5]) {
 		r.cutShort = line
 	}
 }

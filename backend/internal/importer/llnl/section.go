@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -42,10 +42,10 @@ func (r *reader) build() {
 	}
 	r.describe()
 	s.Figures = r.figures(s.Figures, overall)
-	sweep.Trim(&s)
+	bysize.Trim(&s)
 	r.Groups, r.Sections = slices.Clone(ours().Groups), []shared.Section{s}
 	r.remarks.Apply(r.Result)
-	r.doubts.Note(r.Run)
+	r.faults.Note(r.Run, "row")
 }
 
 func (r *rates) asCase(naming ...shared.Value) (c shared.Case) {
@@ -67,7 +67,7 @@ func (r *reader) figures(declared []shared.Figure, overall *shared.Table) (figur
 		if score.Key, score.Label = prefix+"MBs", label; transport != "" {
 			score.Key, score.Label = prefix+transport+"_MBs", label+", "+transport
 		}
-		score.Value, _ = sweep.NewCurve(overall, "avg", func(c shared.Case) bool { return overall.Value(c, "transport").String() == transport }).Peak()
+		score.Value, _ = bysize.NewCurve(overall, "avg", func(c shared.Case) bool { return overall.Value(c, "transport").String() == transport }).Peak()
 		figures = append(figures, score)
 	}
 	for _, f := range declared[1:] {
@@ -118,11 +118,11 @@ func (r *reader) check(b *block) {
 		lines = append(lines, *b.overall)
 	}
 	for _, line := range lines {
-		if best, average, worst := line.values[0], line.values[1], line.values[2]; !sweep.InOrder(worst, average, best) {
-			r.doubts.Addf(line.line, "the average of %.2f MB/s is not between the worst of %.2f and the best of %.2f", average.Float(), worst.Float(), best.Float())
+		if best, average, worst := line.values[0], line.values[1], line.values[2]; !bysize.InOrder(worst, average, best) {
+			r.faults.AddAt(line.line, "the average of %.2f MB/s is not between the worst of %.2f and the best of %.2f", average.Float(), worst.Float(), best.Float())
 		}
 		if line.failed {
-			r.doubts.Addf(line.line, "a pair failed its check: it received a wrong byte")
+			r.faults.AddAt(line.line, "a pair failed its check: it received a wrong byte")
 		}
 	}
 	if b.overall == nil || len(b.pairs) == 0 || len(b.pairs) != r.Spec.Ranks/2 {
@@ -133,8 +133,8 @@ func (r *reader) check(b *block) {
 		for _, pair := range b.pairs {
 			mean += pair.values[i].Float() / float64(len(b.pairs))
 		}
-		if printed := b.overall.values[i]; !sweep.Agrees(printed, mean-sweep.Rounding, mean+sweep.Rounding) {
-			r.doubts.Addf(b.overall.line, "the overall %s is %.2f MB/s, but the mean over the pairs is %.2f", name, printed.Float(), mean)
+		if printed := b.overall.values[i]; !bysize.Agrees(printed, mean-bysize.Rounding, mean+bysize.Rounding) {
+			r.faults.AddAt(b.overall.line, "the overall %s is %.2f MB/s, but the mean over the pairs is %.2f", name, printed.Float(), mean)
 			return
 		}
 	}

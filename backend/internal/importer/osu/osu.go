@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -26,11 +26,11 @@ var (
 func begins(line string) bool { return isTitle(line) || isHeading(line) }
 
 func isTitle(line string) bool {
-	return strings.Contains(line, "OSU") && titleLine.MatchString(sweep.Squeeze(line))
+	return strings.Contains(line, "OSU") && titleLine.MatchString(bysize.Squeeze(line))
 }
 
 func isHeading(line string) bool {
-	return (strings.Contains(line, "(us)") || strings.Contains(line, "MB/s")) && headingLine.MatchString(sweep.Squeeze(line))
+	return (strings.Contains(line, "(us)") || strings.Contains(line, "MB/s")) && headingLine.MatchString(bysize.Squeeze(line))
 }
 
 type row struct {
@@ -50,7 +50,7 @@ type reader struct {
 	// latest is the text of the latest line, and endsWithRow is set if that was a row.
 	latest      string
 	endsWithRow bool
-	doubts      sweep.Doubts
+	faults      source.Faults
 }
 
 func read(run *source.Run) {
@@ -89,7 +89,7 @@ func (r *reader) take(line source.Line) {
 
 func (r *reader) readComment(text string) {
 	state := func(label, value string) {
-		if len(r.rows) == 0 && !slices.ContainsFunc(r.Origin.Stated, func(s shared.Statement) bool { return s.Label == label }) {
+		if len(r.rows) == 0 {
 			r.State(label, value)
 		}
 	}
@@ -98,7 +98,7 @@ func (r *reader) readComment(text string) {
 			r.datatype = m[2]
 		}
 	} else if m := pairsLine.FindStringSubmatch(text); m != nil {
-		r.pairs = sweep.Count(m[1]).Int()
+		r.pairs = bysize.Count(m[1]).Int()
 		state("Pairs", m[1])
 		state("Window size", m[2])
 	} else if m := buffersLine.FindStringSubmatch(text); m != nil {
@@ -113,7 +113,7 @@ func (r *reader) readRow(line source.Line, words []string) {
 		r.Skip(line, "its size is not above the one before") // nothing else ends a table
 	case values != nil:
 		r.rows, r.endsWithRow = append(r.rows, row{line, r.datatype, values}), true
-	case !sweep.IsRow(words):
+	case !bysize.IsRow(words):
 	case r.columns == nil:
 		r.Skip(line, "its table has no column headings that can be read")
 	default:
@@ -137,9 +137,9 @@ func (r *reader) parse(words []string) []shared.Value {
 				values[i] = shared.Text(word)
 			}
 		case isCount(column):
-			values[i] = sweep.Count(word)
+			values[i] = bysize.Count(word)
 		default:
-			values[i] = sweep.Measured(word)
+			values[i] = bysize.Measured(word)
 		}
 		if values[i].IsZero() {
 			return nil
@@ -152,7 +152,7 @@ func (r *reader) parse(words []string) []shared.Value {
 func (r *reader) noteEnd() {
 	if len(r.rows) == 0 {
 		r.CutOff("before its first row")
-	} else if r.endsWithRow && !isCount(r.columns[len(r.columns)-1]) && sweep.IsCutShort(r.latest[strings.LastIndex(r.latest, " ")+1:]) {
+	} else if r.endsWithRow && !isCount(r.columns[len(r.columns)-1]) && bysize.IsCutShort(r.latest[strings.LastIndex(r.latest, " ")+1:]) {
 		r.Skip(r.rows[len(r.rows)-1].line, "its last number is cut short")
 		r.CutOff("inside a row")
 		r.rows = r.rows[:len(r.rows)-1]

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flopdeck/flopdeck/backend/internal/importer/sweep"
+	"github.com/flopdeck/flopdeck/backend/internal/importer/bysize"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -26,7 +26,7 @@ func (r *reader) build() {
 		Key: "sizes", Title: "osu_" + program, Group: group.Title, About: "Each row is a mean over the iterations of one size.",
 		Columns: append([]shared.Column{{Key: datatypeKey, Label: "Datatype"}}, r.columns...), Charts: charts(),
 	}
-	if sweep.Has(&t, "bandwidth") {
+	if t.Has("bandwidth") {
 		t.About += " MB is 10^6 bytes."
 	}
 	s := shared.Section{Name: "OSU_" + program}
@@ -41,9 +41,9 @@ func (r *reader) build() {
 		t.Cases, s.Verdict = append(t.Cases, c), s.Verdict.And(c.Verdict)
 	}
 	s.Figures, s.Tables = scores(s.Name, &t), []shared.Table{t}
-	sweep.Trim(&s)
+	bysize.Trim(&s)
 	r.Groups, r.Sections = []shared.Group{group}, []shared.Section{s}
-	r.doubts.Note(r.Run)
+	r.faults.Note(r.Run, "row")
 }
 
 // charts returns those of every test. The ones whose columns a table lacks are dropped.
@@ -58,8 +58,8 @@ func charts() []shared.Chart {
 
 // scores come from the rows of the first datatype.
 func scores(section string, t *shared.Table) (figures []shared.Figure) {
-	curve := func(key string) sweep.Curve {
-		return sweep.NewCurve(t, key, func(c shared.Case) bool { return c.Values[0] == t.Cases[0].Values[0] })
+	curve := func(key string) bysize.Curve {
+		return bysize.NewCurve(t, key, func(c shared.Case) bool { return c.Values[0] == t.Cases[0].Values[0] })
 	}
 	add := func(key, label, unit, about string, better shared.Direction, value shared.Value) {
 		if label = t.Title + " " + label; strings.HasSuffix(label, "latency latency") {
@@ -73,7 +73,7 @@ func scores(section string, t *shared.Table) (figures []shared.Figure) {
 	if len(latency) == 0 {
 		about, latency = "The mean time without computation beside it", curve("pure_comm")
 	}
-	if sweep.Has(t, sizeKey) {
+	if t.Has(sizeKey) {
 		about += ", for the smallest size: " + shared.Bytes(t.Value(t.Cases[0], sizeKey).Int())
 	}
 	add("Latency", "latency", "µs", about+".", shared.Lower, latency.First())
@@ -89,18 +89,18 @@ func scores(section string, t *shared.Table) (figures []shared.Figure) {
 func (r *reader) check(line int, t *shared.Table, c shared.Case) {
 	value := func(key string) shared.Value { return t.Value(c, key) }
 	megabytes, rate := value(sizeKey).Float()/1e6, value("messages").Float()
-	if !sweep.Agrees(value("bandwidth"), megabytes*(rate-sweep.Rounding), megabytes*(rate+sweep.Rounding)) {
-		r.doubts.Addf(line, "the bandwidth is %.2f MB/s, but the size and the message rate give %.2f", value("bandwidth").Float(), megabytes*rate)
+	if !bysize.Agrees(value("bandwidth"), megabytes*(rate-bysize.Rounding), megabytes*(rate+bysize.Rounding)) {
+		r.faults.AddAt(line, "the bandwidth is %.2f MB/s, but the size and the message rate give %.2f", value("bandwidth").Float(), megabytes*rate)
 	}
 	for _, keys := range [][3]string{{"min_latency", "latency", "max_latency"}, {"min_comm", "pure_comm", "max_comm"}} {
-		if least, average, greatest := value(keys[0]), value(keys[1]), value(keys[2]); !sweep.InOrder(least, average, greatest) {
-			r.doubts.Addf(line, "the average of %.2f µs is not between the least of %.2f and the greatest of %.2f", average.Float(), least.Float(), greatest.Float())
+		if least, average, greatest := value(keys[0]), value(keys[1]), value(keys[2]); !bysize.InOrder(least, average, greatest) {
+			r.faults.AddAt(line, "the average of %.2f µs is not between the least of %.2f and the greatest of %.2f", average.Float(), least.Float(), greatest.Float())
 		}
 	}
 	if value("overlap").Float() > 100 {
-		r.doubts.Addf(line, "the overlap of %.2f%% is above 100%%", value("overlap").Float())
+		r.faults.AddAt(line, "the overlap of %.2f%% is above 100%%", value("overlap").Float())
 	}
 	if c.Verdict == shared.Failed {
-		r.doubts.Addf(line, "the validation failed: wrong data was received")
+		r.faults.AddAt(line, "the validation failed: wrong data was received")
 	}
 }

@@ -12,12 +12,12 @@ func Words(line string) []string {
 	return words
 }
 
-// Pattern holds the first words of a line. # stands for a real number, % for a whole one, and * for any word.
-type Pattern []string
+// pattern holds the first words of a line. # stands for a real number, % for a whole one, and * for any word.
+type pattern []string
 
-// Match returns the numbers of a line that has the pattern. A line is damaged if it has the pattern's words
+// match returns the numbers of a line that has the pattern. A line is damaged if it has the pattern's words
 // as far as it goes, but ends early or lacks a number.
-func (p Pattern) Match(words []string) (numbers []Number, matches, damaged bool) {
+func (p pattern) match(words []string) (numbers []Number, matches, damaged bool) {
 	known := false
 	for i, want := range p[:min(len(p), len(words))] {
 		switch want {
@@ -42,7 +42,7 @@ func (p Pattern) Match(words []string) (numbers []Number, matches, damaged bool)
 
 // Rule gives the numbers of a line their keys.
 type Rule struct {
-	Pattern
+	pattern
 	keys []string
 }
 
@@ -55,7 +55,7 @@ type Rules []Rule
 // Apply hands set the numbers that the first matching rule finds in a line.
 func (rules Rules) Apply(words []string, set func(key string, n Number)) (matches, damaged bool) {
 	for _, rule := range rules {
-		numbers, matches, nearly := rule.Match(words)
+		numbers, matches, nearly := rule.match(words)
 		if damaged = damaged || nearly; !matches {
 			continue
 		}

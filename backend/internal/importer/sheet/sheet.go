@@ -91,37 +91,11 @@ func (s *Sheet) ShowGroups(groups []shared.Group) {
 	s.Groups = slices.DeleteFunc(slices.Clone(groups), func(g shared.Group) bool { return !used[g.Title] })
 }
 
-// Stated returns what the text has said under a label, or "".
-func (s *Sheet) Stated(label string) string {
-	for _, statement := range s.Origin.Stated {
-		if statement.Label == label {
-			return statement.Value
-		}
-	}
-	return ""
-}
-
-// StateOnce records the first thing that the text says under a label.
-func (s *Sheet) StateOnce(label, value string) {
-	const mostStatements = 100
-	if label = shared.Shorten(label, shared.MaxEntry); len(s.Origin.Stated) < mostStatements && s.Stated(label) == "" {
-		s.State(label, shared.Shorten(value, 2*shared.MaxEntry))
-	}
-}
-
 // Caveat keeps a line in which flopdeck qualified its figures. The line does not say which, so it becomes a statement.
 func (s *Sheet) Caveat(line string) bool {
 	label, about, found := strings.Cut(line, "):")
 	if found = found && strings.HasPrefix(label, "Caveat ("); found {
-		s.StateOnce(label+")", about)
+		s.State(label+")", about)
 	}
 	return found
-}
-
-// Others completes a note about the first of so many rows.
-func Others(count int, noun string) string {
-	if count < 2 {
-		return ""
-	}
-	return " The same goes for " + shared.Count(count-1, "other "+noun) + "."
 }

@@ -91,10 +91,12 @@ func (r *Run) CutOff(where string) {
 	r.Notef("This run is cut off: it ends %s, at line %d.", where, r.rest[max(r.taken, 1)-1].Number)
 }
 
-// State records something that the text says about its system, unless the value is empty.
+// State records the first thing that the text says under a label. An empty value says nothing.
 func (r *Run) State(label, value string) {
-	if value = strings.TrimSpace(value); value != "" {
-		r.Origin.Stated = append(r.Origin.Stated, shared.Statement{Label: label, Value: value})
+	const mostStatements, longest = 100, 1 << 16 // a command may list a thousand sizes
+	label, value = shared.Shorten(label, shared.MaxEntry), strings.TrimSpace(value)
+	if value != "" && len(r.Origin.Stated) < mostStatements && r.Stated(label) == "" {
+		r.Origin.Stated = append(r.Origin.Stated, shared.Statement{Label: label, Value: shared.Shorten(value, longest)})
 	}
 }
 

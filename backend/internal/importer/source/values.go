@@ -10,6 +10,9 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
+// MostRanks bounds the counts of ranks, threads and cores that are believed.
+const MostRanks = 1 << 24
+
 // Real returns the number that C's printf wrote as a word, or the absent value.
 func Real(word string) shared.Value {
 	if strings.EqualFold(word, "-nan") {

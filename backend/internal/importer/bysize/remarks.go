@@ -1,10 +1,11 @@
-package sweep
+package bysize
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/flopdeck/flopdeck/ranks"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -74,5 +75,5 @@ func (r *Remarks) Apply(result *shared.Result) {
 
 // IsTransport reports whether a word names one of flopdeck's transports.
 func IsTransport(word string) bool {
-	return word == shared.SharedMemory || word == shared.TCP || word == shared.Hybrid || word == shared.NATS
+	return slices.Contains(ranks.TransportNames(), word)
 }

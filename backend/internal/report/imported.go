@@ -13,16 +13,7 @@ func (p page) measuredHere() bool {
 }
 
 // said returns what an imported text states under a label, or "".
-func (p page) said(label string) string {
-	if p.FromText() {
-		for _, s := range p.Origin.Stated {
-			if s.Label == label {
-				return shared.Printable(s.Value)
-			}
-		}
-	}
-	return ""
-}
+func (p page) said(label string) string { return shared.Printable(p.Stated(label)) }
 
 // saidLine writes a line around what an imported text states, if it does.
 func (p page) saidLine(format, label string) {
@@ -60,21 +51,4 @@ func (p page) ownCaveats(sections ...shared.Section) {
 			p.lines(shared.Printable(s.Label + ": " + s.Value))
 		}
 	}
-}
-
-// rankCount returns the ranks of the run. An imported text does not say where they ran, and 0 stands for unknown.
-func (p page) rankCount() int {
-	if p.FromText() {
-		return p.Spec.Ranks
-	}
-	return len(p.Ranks)
-}
-
-// hasBody reports whether a section holds more than the Summary gives.
-func (p page) hasBody(s *shared.Section) bool {
-	if !p.FromText() {
-		return s.Done()
-	}
-	return !s.Started.IsZero() || len(s.Tables) > 0 || len(s.Figures) == 0 ||
-		s.Figure(s.Name+"_Failures") != nil || s.Figure(s.Name+"_CPUTime") != nil || s.Figure(s.Name+"_Time") != nil
 }
