@@ -3,35 +3,22 @@
 package frontend
 
 import (
-	"net/url"
 	"regexp"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"github.com/flopdeck/flopdeck/frontend/internal/api"
-	"github.com/flopdeck/flopdeck/frontend/internal/pages"
+	"github.com/flopdeck/flopdeck/frontend/internal/pages/agents"
+	"github.com/flopdeck/flopdeck/frontend/internal/pages/classroom"
+	"github.com/flopdeck/flopdeck/frontend/internal/pages/comparison"
+	"github.com/flopdeck/flopdeck/frontend/internal/pages/home"
+	"github.com/flopdeck/flopdeck/frontend/internal/pages/lessons"
+	"github.com/flopdeck/flopdeck/frontend/internal/pages/list"
+	"github.com/flopdeck/flopdeck/frontend/internal/pages/run"
+	"github.com/flopdeck/flopdeck/frontend/internal/ui"
 	"github.com/flopdeck/flopdeck/shared"
+	"github.com/flopdeck/flopdeck/shared/compare"
 )
-
-var runPath = regexp.MustCompile(`^/runs/[a-z2-7]{26}$`)
-
-// IsRunPath reports whether path has the form of a run's page.
-func IsRunPath(path string) bool { return runPath.MatchString(path) }
-
-// Start runs the dashboard in a browser, and does not return there.
-func Start() {
-	api.AdoptToken()
-	app.Route("/", pages.Home)
-	app.RouteWithRegexp(runPath.String(), func() app.Composer {
-		return pages.Run(api.TakeEmbeddedResult(), api.PublicURL(), app.Window().URL())
-	})
-	routeRoomPages()
-	routePresentPages()
-	routeComparePages()
-	routeListPages()
-	routeLessonPages()
-	app.RunWhenOnBrowser()
-}
 
 // Page is a pre-rendered page.
 type Page struct {
@@ -41,32 +28,27 @@ type Page struct {
 	HTML string
 }
 
-// Home returns the page that starts and lists runs. It holds nothing of the owner's until it is live.
-func Home() Page { return Page{pages.HomeTitle, prerender(pages.Home())} }
+const runPattern = "^/runs/" + shared.IDPattern
 
-// Run returns the page of a run, with all its tables and charts.
-func Run(result *shared.Result) Page { return RunAt(result, "", &url.URL{}) }
+var runPath = regexp.MustCompile(runPattern + "$")
 
-// RunAt is [Run] with the options that the page's address holds. Its link starts with server.
-func RunAt(result *shared.Result, server string, address *url.URL) Page {
-	return Page{pages.RunTitle(result), prerender(pages.Run(result, server, address))}
-}
+// IsRunPath reports whether path has the form of a run's page.
+func IsRunPath(path string) bool { return runPath.MatchString(path) }
 
-// RunFile is [Run] for a file: the page refers to no server, and has no control that needs one.
-func RunFile(result *shared.Result) Page {
-	return Page{pages.RunTitle(result), prerender(pages.RunFile(result))}
-}
-
-// RunLink returns the link to a run on a server. Of an address it keeps the page's options and the section.
-func RunLink(server, id string, address *url.URL) string { return pages.RunLink(server, id, address) }
-
-// Outline is what stands at the head of a run's page, as plain text.
-type Outline = pages.Outline
-
-// OutlineOf returns the outline of a run.
-func OutlineOf(result *shared.Result) Outline { return pages.NewOutline(result) }
-
-// Problem returns a page that says what went wrong.
-func Problem(title, explanation string) Page {
-	return Page{title, prerender(pages.Problem(title, explanation))}
+// Start runs the dashboard in a browser, and does not return there.
+func Start() {
+	api.AdoptToken()
+	app.Route("/", home.Page)
+	app.RouteWithRegexp(runPattern+"$", func() app.Composer { return run.Page(api.TakeEmbeddedResult(), api.PublicURL(), app.Window().URL()) })
+	app.RouteWithRegexp(runPattern+"/replay$", func() app.Composer { return run.Replay(api.TakeEmbeddedResult()) })
+	app.RouteWithRegexp(runPattern+"/present$", func() app.Composer { return run.Present(api.TakeEmbeddedResult(), api.PublicURL()) })
+	app.Route(compare.Path, comparison.Live)
+	app.Route(api.BoardPath, list.Board)
+	app.Route(ui.HistoryPath, list.History)
+	app.Route(ui.AgentsPath, agents.Page)
+	app.Route(shared.LessonsPath, func() app.Composer { return lessons.List(api.TakeEmbedded[shared.Lessons]("lesson")) })
+	app.RouteWithRegexp("^"+shared.LessonsPath+"/[^/]+$", func() app.Composer { return lessons.Page(api.TakeEmbedded[shared.Lesson]("lesson"), api.PublicURL()) })
+	app.Route(ui.RoomsPath, classroom.Rooms)
+	app.RouteWithRegexp("^"+ui.RoomsPath+"/[^/]+$", classroom.Room)
+	app.RunWhenOnBrowser()
 }

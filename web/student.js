@@ -149,8 +149,8 @@ function status(run, me) {
   if (!me) return ["busy", "You are ready. Keep this page in view until the lecturer starts a run."];
   if (run.status === "cancelled") return ["warn", "The lecturer stopped the run. Stay for the next one."];
   if (run.status === "aborted") return ["warn", `The run ended early: ${run.error}. Stay for the next one.`];
-  if (me.verdict === "failed") return ["bad", "✗ Your block failed the server's check."];
-  if (run.verdict === "failed") return ["bad", "✗ Your block is right, but another failed the server's check."];
+  if (me.verdict === "failed") return ["bad", "✕ Your block failed the server's check."];
+  if (run.verdict === "failed") return ["bad", "✕ Your block is right, but another failed the server's check."];
   if (run.verdict === "passed") return ["good", `✓ The product is verified. Together the class reached ${figure(run.gflops)} GFlop/s.`];
   if (!me.bandwidth) return ["busy", "Timing messages…"];
   if (!me.gflops) return ["busy", "Measuring this device alone…"];

@@ -3,10 +3,7 @@
 package api
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 
@@ -23,12 +20,12 @@ func RunPath(id string) string { return "/api/runs/" + id }
 
 // Catalog returns what the server can run.
 func Catalog() (catalog shared.Catalog, err error) {
-	if token() == "" {
-		return catalog, ErrNotOwner
-	}
-	err = call(http.MethodGet, "/api/catalog", nil, &catalog)
+	err = getAsOwner("/api/catalog", &catalog)
 	return catalog, err
 }
+
+// IsOwner reports whether the server takes this browser's token for the owner's. Any of the owner's calls would tell.
+func IsOwner() bool { return getAsOwner("/api/catalog", nil) == nil }
 
 // List returns the page of the list that a query asks for. The board has the uploaded runs alone.
 func List(query url.Values, board bool) (listing shared.Listing, err error) {
@@ -73,46 +70,16 @@ func Import(name string, content any) (runs []shared.ImportedRun, err error) {
 	return runs, err
 }
 
-// call sends body, if there is one, as JSON.
-func call(method, path string, body, reply any) error {
-	if body == nil {
-		return fetch(method, path, "", nil, reply)
-	}
-	encoded, err := json.Marshal(body)
-	if err != nil {
-		return err
-	}
-	return fetch(method, path, "application/json", string(encoded), reply)
+// Label replaces a run's title, tags and note.
+func Label(id string, label shared.Label) error {
+	return call(http.MethodPut, RunPath(id)+"/label", label, nil)
 }
 
-// fetch is the browser's, because net/http's client would add its TLS stack to the wasm.
-func fetch(method, path, mediaType string, content, reply any) error {
-	headers := map[string]any{}
-	if token := token(); token != "" {
-		headers["Authorization"] = "Bearer " + token
-	}
-	request := map[string]any{"method": method, "headers": headers, "cache": "no-store"}
-	if content != nil {
-		headers["Content-Type"], request["body"] = mediaType, content
-	}
-	response, err := await(app.Window().Call("fetch", path, request))
-	if err != nil {
-		return fmt.Errorf("the server cannot be reached: %w", err)
-	}
-	text, err := await(response.Call("text"))
-	if err != nil {
-		return fmt.Errorf("the server's answer broke off: %w", err)
-	}
-	switch status := response.Get("status").Int(); {
-	case status == http.StatusUnauthorized:
-		return ErrNotOwner
-	case status >= http.StatusBadRequest:
-		var refusal struct{ Error string }
-		_ = json.Unmarshal([]byte(text.String()), &refusal) // a proxy's answer may not be JSON
-		return errors.New(cmp.Or(refusal.Error, fmt.Sprint("the server answered with status ", status)))
-	case reply == nil:
-		return nil
-	default:
-		return json.Unmarshal([]byte(text.String()), reply)
-	}
+// Delete removes a run, which ends its link.
+func Delete(id string) error { return call(http.MethodDelete, RunPath(id), nil, nil) }
+
+// Gone reports whether the server says that it has no such run. One that cannot be reached says nothing.
+func Gone(id string) bool {
+	response, err := await(app.Window().Call("fetch", RunPath(id), map[string]any{"method": http.MethodHead, "cache": "no-store"}))
+	return err == nil && response.Get("status").Int() == http.StatusNotFound
 }

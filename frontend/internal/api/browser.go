@@ -56,3 +56,25 @@ func callback(f func(app.Value)) app.Func {
 		return nil
 	})
 }
+
+// PublicURL returns the server's address for links that leave this browser.
+func PublicURL() string {
+	return app.Window().Get("document").Call("querySelector", `meta[name="public-url"]`).Get("content").String()
+}
+
+// CopyText puts text on the clipboard, and reports whether the browser allowed it. It belongs in an event handler.
+// It copies a selection, because a page that came over plain HTTP has no navigator.clipboard.
+func CopyText(text string) bool {
+	document := app.Window().Get("document")
+	focused, field := document.Get("activeElement"), document.Call("createElement", "textarea")
+	field.Set("value", text)
+	field.Set("readOnly", true) // or a phone would show its keyboard
+	field.Set("className", "unseen")
+	document.Get("body").Call("append", field)
+	field.Call("select")
+	field.Call("setSelectionRange", 0, len(text))
+	copied := document.Call("execCommand", "copy").Bool()
+	field.Call("remove")
+	focused.Call("focus")
+	return copied
+}

@@ -11,10 +11,7 @@ const roomsPath = "/api/rooms"
 
 // Rooms returns those that are open, without their students and runs.
 func Rooms() (rooms []room.Board, err error) {
-	if token() == "" {
-		return nil, ErrNotOwner
-	}
-	err = call(http.MethodGet, roomsPath, nil, &rooms)
+	err = getAsOwner(roomsPath, &rooms)
 	return rooms, err
 }
 
@@ -31,10 +28,7 @@ func (r Room) path() string { return roomsPath + "/" + string(r) }
 
 // Board returns the room's state.
 func (r Room) Board() (board *room.Board, err error) {
-	if token() == "" {
-		return nil, ErrNotOwner
-	}
-	err = call(http.MethodGet, r.path(), nil, &board)
+	err = getAsOwner(r.path(), &board)
 	return board, err
 }
 

@@ -1,18 +1,12 @@
 package api
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"github.com/flopdeck/flopdeck/shared/trace"
 )
-
-// TracePath returns the address of a run's trace.
-func TracePath(id string) string { return RunPath(id) + "/trace" }
 
 // latest spares a second view of the same run the download. Only one goroutine runs at a time in a browser.
 var latest struct {
@@ -25,7 +19,7 @@ func Trace(id string) (*trace.Trace, error) {
 	if latest.id == id {
 		return latest.trace, nil
 	}
-	response, err := await(app.Window().Call("fetch", TracePath(id)))
+	response, err := await(app.Window().Call("fetch", RunPath(id)+"/trace"))
 	if err != nil {
 		return nil, fmt.Errorf("the server cannot be reached: %w", err)
 	}
@@ -34,9 +28,7 @@ func Trace(id string) (*trace.Trace, error) {
 		return nil, fmt.Errorf("the server's answer broke off: %w", err)
 	}
 	if !response.Get("ok").Bool() {
-		var refusal struct{ Error string }
-		_ = json.Unmarshal(content, &refusal) // a proxy's answer may not be JSON
-		return nil, errors.New(cmp.Or(refusal.Error, fmt.Sprint("the server answered with status ", response.Get("status").Int())))
+		return nil, refusal(response.Get("status").Int(), content)
 	}
 	decoded, err := trace.Decode(content)
 	if err == nil {
