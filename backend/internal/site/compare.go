@@ -9,10 +9,6 @@ import (
 	"github.com/flopdeck/flopdeck/shared/compare"
 )
 
-func (s *site) comparePages(mux *http.ServeMux) {
-	mux.HandleFunc("GET "+compare.Path, s.serveComparison)
-}
-
 // serveComparison needs no token: knowing the IDs is the right to read those runs.
 func (s *site) serveComparison(w http.ResponseWriter, r *http.Request) {
 	values := r.URL.Query()

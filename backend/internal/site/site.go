@@ -9,10 +9,17 @@ import (
 	"github.com/flopdeck/flopdeck/backend/internal/wasm"
 	"github.com/flopdeck/flopdeck/frontend"
 	"github.com/flopdeck/flopdeck/shared"
+	"github.com/flopdeck/flopdeck/shared/compare"
 )
 
 // contentPolicy makes the browser refuse anything from another host, and any inline script.
 const contentPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+// emptyPages need a token, which never comes with a page's address. The wasm fills them.
+var emptyPages = map[string]func() frontend.Page{
+	"/{$}": frontend.Home, "/board": frontend.Board, "/history": frontend.History, "/agents": frontend.Agents,
+	"/rooms": frontend.Rooms, "/rooms/{code}": frontend.Room,
+}
 
 type site struct {
 	app    *wasm.App
@@ -38,14 +45,16 @@ func New(app *wasm.App, result func(id string) (*shared.Result, error), url stri
 	mux.HandleFunc("GET /web/styles.css", serveStyles)
 	mux.HandleFunc("GET /web/{name}", serveAsset)
 	mux.HandleFunc("GET /robots.txt", serveRobots)
-	mux.HandleFunc("GET /{$}", s.serveHome)
 	mux.HandleFunc("GET /runs/{id}", s.serveRun)
 	mux.HandleFunc("GET /runs/{id}/replay", s.serveReplay)
 	mux.HandleFunc("GET /runs/{id}/present", s.servePresent)
 	mux.HandleFunc("GET /runs/{id}/qr.png", s.serveCode)
-	s.comparePages(mux)
-	s.listPages(mux)
-	s.roomPages(mux)
+	mux.HandleFunc("GET "+compare.Path, s.serveComparison)
+	for path, page := range emptyPages {
+		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
+			s.withApp(document{Page: page()}).serve(w, r, http.StatusOK)
+		})
+	}
 	for _, add := range parts {
 		add(s, mux)
 	}
@@ -61,10 +70,6 @@ func secured(mux *http.ServeMux) http.Handler {
 		w.Header().Set("X-Robots-Tag", "noindex")
 		mux.ServeHTTP(w, r)
 	})
-}
-
-func (s *site) serveHome(w http.ResponseWriter, r *http.Request) {
-	s.withApp(document{Page: frontend.Home()}).serve(w, r, http.StatusOK)
 }
 
 // withApp makes d load the wasm, or say why it cannot.

@@ -103,7 +103,7 @@ func TestPagesWorkWithoutAToolchain(t *testing.T) {
 		t.Fatal("built without a toolchain")
 	}
 	site := New(app, sampleRun, "http://192.0.2.7:8080")
-	checkText(t, get(site, "/runs/"+runID).Body.String(), []string{"12.35", "no go command"}, []string{"<script"})
+	checkText(t, get(site, "/runs/"+runID).Body.String(), []string{"12.35", "no go command"}, []string{"/app.js", "/wasm_exec.js"})
 	if got := get(site, "/web/app.wasm").Code; got != http.StatusServiceUnavailable {
 		t.Errorf("the wasm has status %d", got)
 	}

@@ -26,7 +26,7 @@ func xAxis(s scale, labelled bool) app.UI {
 			parts = append(parts, label(s.share(t.value), 0, t.label).Attr("dy", "1.5em"))
 		}
 	}
-	return svg("g").Class("axis").Attr("text-anchor", "middle").Body(parts...)
+	return svg("g").Class("axis x").Attr("text-anchor", "middle").Body(parts...)
 }
 
 func axisTitle(c shared.Column) string {

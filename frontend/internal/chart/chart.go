@@ -81,12 +81,20 @@ func (p plot) chart(t *shared.Table, d *data, tools ...app.UI) app.UI {
 			app.Span().Body(app.Strong().Text(c.Title), app.Span().Class("axis-title").Text(axisUnit(d.y))),
 			legend(d),
 		),
-		app.Div().Class("plot").Body(svg("svg").Attr("role", "img").Body(
-			append([]app.UI{svg("title").Text(cmp.Or(c.Title, t.Title))}, content...)...,
-		)),
+		readable(cmp.Or(c.Title, t.Title)).Class(crowding(p.x)).Body(
+			svg("svg").Attr("role", "img").Body(append([]app.UI{svg("title").Text(cmp.Or(c.Title, t.Title))}, content...)...),
+			readout(),
+		),
 		foot(axisTitle(d.x), &download{Title: title, SVG: func() string { return p.picture(title, d) }}, tools...),
 	)
 }
+
+// readable returns the box of a plot whose values the arrow keys bring into its [readout]. web/page.js steps through the probes.
+func readable(title string) app.HTMLDiv {
+	return app.Div().Class("plot").TabIndex(0).Role("group").Aria("label", strings.TrimPrefix(title+": the arrow keys read the values", ": "))
+}
+
+func readout() app.UI { return app.P().Class("readout").Aria("live", "polite") }
 
 func foot(axis string, file *download, tools ...app.UI) app.UI {
 	return app.Div().Class("chart-foot").Body(

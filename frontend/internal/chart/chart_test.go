@@ -46,9 +46,27 @@ func TestTicksAreRound(t *testing.T) {
 
 func TestManyBarsShareFewLabels(t *testing.T) {
 	for names, want := range map[string]string{"": "", "a": "a", "abc": "a b c", "abcdefghijklmnopqrstuvwxyz": "a f k p u z"} {
-		if got := labels(named{slots(len(names)), strings.Split(names, "")}); got != want {
+		if got := labels(namedSlots(strings.Split(names, ""))); got != want {
 			t.Errorf("labels for %q are %q, want %q", names, got, want)
 		}
+	}
+}
+
+func TestEveryWordHasALabelThatSlants(t *testing.T) {
+	names := slices.Repeat([]string{"stationary-c"}, 14)
+	if s := namedSlots(names); labels(s) != strings.Join(names, " ") || crowding(s) != "crowded always" {
+		t.Errorf("the labels are %q, of the class %q", labels(s), crowding(s))
+	}
+}
+
+func TestAnAxisOfRanksStartsAtTheFirst(t *testing.T) {
+	table := &shared.Table{Columns: []shared.Column{{Key: "ranks"}, {Key: "rate"}}}
+	for _, ranks := range []int{1, 2, 4, 8, 16} {
+		table.Cases = append(table.Cases, shared.Case{Values: []shared.Value{shared.Int(ranks), shared.Real(1)}})
+	}
+	x := lines(read(table, shared.Chart{Kind: shared.Lines, X: "ranks", Y: []string{"rate"}})).x
+	if labels(x) != "1 2 4 8 16" || x.share(0) >= 0 || x.share(1) < 0 || x.share(16) > 1 {
+		t.Errorf("the ticks are %q on %v", labels(x), x)
 	}
 }
 

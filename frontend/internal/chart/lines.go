@@ -26,10 +26,13 @@ func linesOver(d *data, x scale) plot {
 	if even, is := p.x.(linear); is && even.step < 1 && even.high >= 1 && !slices.ContainsFunc(xs, func(x float64) bool { return x != math.Trunc(x) }) {
 		p.x = linear{even.low, even.high, 1} // there is no half of a rank
 	}
+	if counts := d.counts(); counts != nil {
+		p.x = countsOver(counts, slices.Min(xs), slices.Max(xs))
+	}
 	if x != nil {
 		p.x = x
 	} else if d.names != nil {
-		p.x = named{slots(len(d.names)), d.names}
+		p.x = namedSlots(d.names)
 	}
 	var bands, strokes []mark
 	for _, s := range d.series {

@@ -36,14 +36,14 @@ func (m Matrix) Draw(key string) app.UI {
 	axis, most := slots(m.Size), m.largest()
 	return app.Div().Class("chart matrix").Body(
 		app.Div().Class("chart-head").Body(app.Span().Class("axis-title").Text(m.Row), m.legend(most)),
-		app.Div().Class("plot").Body(svg("svg").Attr("role", "img").Body(
+		readable(m.Title).OnKeyDown(m.step, app.EventScope(key)).Body(svg("svg").Attr("role", "img").Aria("label", m.Title).Body(
 			stretched(m.cells(most)...), yAxis(axis, true), xAxis(axis, true), m.rings(),
 			svg("rect").Class("surface").Attr("width", "100%").Attr("height", "100%").
 				On("pointermove", m.point, app.EventScope(key)).On("pointerdown", m.point, app.EventScope(key)),
 			m.titles(),
 		)),
 		foot(m.Column, &download{Title: m.Title, SVG: m.picture}),
-		app.P().Class("readout"),
+		readout(),
 	)
 }
 
@@ -132,5 +132,31 @@ func (m Matrix) point(ctx app.Context, e app.Event) {
 	cell := func(share float64) int { return min(max(int(share*float64(m.Size)), 0), m.Size-1) }
 	column := cell((e.Get("clientX").Float() - box.Get("left").Float()) / box.Get("width").Float())
 	row := cell((box.Get("bottom").Float() - e.Get("clientY").Float()) / box.Get("height").Float())
-	ctx.JSSrc().Call("closest", ".matrix").Call("querySelector", ".readout").Set("textContent", m.reading(row, column))
+	m.read(ctx, row, column)
+}
+
+// step moves from the cell that was last read to a neighbour. The first key reads the first cell.
+func (m Matrix) step(ctx app.Context, e app.Event) {
+	ctx.PreventUpdate()
+	move, is := map[string][2]int{"ArrowUp": {1, 0}, "ArrowDown": {-1, 0}, "ArrowLeft": {0, -1}, "ArrowRight": {0, 1}}[e.Get("key").String()]
+	if !is {
+		return
+	}
+	e.PreventDefault()
+	var row, column int
+	if last := readoutOf(ctx); last.Get("textContent").Truthy() {
+		row, column = last.Get("row").Int()+move[0], last.Get("column").Int()+move[1]
+	}
+	m.read(ctx, min(max(row, 0), m.Size-1), min(max(column, 0), m.Size-1))
+}
+
+func (m Matrix) read(ctx app.Context, row, column int) {
+	shown := readoutOf(ctx)
+	shown.Set("row", row)
+	shown.Set("column", column)
+	shown.Set("textContent", m.reading(row, column))
+}
+
+func readoutOf(ctx app.Context) app.Value {
+	return ctx.JSSrc().Call("closest", ".matrix").Call("querySelector", ".readout")
 }

@@ -44,6 +44,8 @@ type picture struct {
 	plot frame
 	// bottom is where the last line of text stands.
 	bottom float64
+	// slant is the height that slanted names add below the plot.
+	slant float64
 }
 
 // picture returns the plot as an SVG file, with its legend below.
@@ -90,12 +92,18 @@ func (p *picture) axes(x, y scale, ruled bool) {
 		p.text(p.plot.left-8, p.plot.y(height)+4, "end", t.label)
 	}
 	for _, t := range x.ticks() {
-		p.text(p.plot.x(x.share(t.value)), p.plot.y(0)+lineHeight, "middle", t.label)
+		left := p.plot.x(x.share(t.value))
+		if letterWidth*float64(letters(x)) <= p.plot.width {
+			p.text(left, p.plot.y(0)+lineHeight, "middle", t.label)
+			continue
+		}
+		p.slant = letterWidth * longestName * 0.6
+		fmt.Fprintf(&p.body, "<text transform=\"translate(%.0f %.0f) rotate(-45)\" text-anchor=\"end\">%s</text>\n", left, p.plot.y(0)+14, escape(t.label))
 	}
 }
 
 func (p *picture) axisTitles(x, y string) {
-	p.bottom = p.plot.y(0) + 2*lineHeight
+	p.bottom = p.plot.y(0) + 2*lineHeight + p.slant
 	p.text(p.plot.x(0.5), p.bottom, "middle", x)
 	p.text(margin, p.plot.top-16, "start", y)
 }

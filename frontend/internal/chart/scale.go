@@ -80,21 +80,6 @@ func (s linear) ticks() (ticks []tick) {
 	return ticks
 }
 
-// named is a scale of slots whose ticks carry names.
-type named struct {
-	linear
-	names []string
-}
-
-func (s named) ticks() (ticks []tick) {
-	for _, t := range s.linear.ticks() {
-		if i := int(t.value); i < len(s.names) {
-			ticks = append(ticks, tick{t.value, s.names[i]})
-		}
-	}
-	return ticks
-}
-
 // extent returns the range of the finite values, widened to include zero.
 func extent(values []float64) (low, high float64) {
 	for _, v := range values {

@@ -41,7 +41,7 @@ func (s *summary) balance(byMPITime bool) []shared.Table {
 			measure{"System", func(r *rankSum) float64 { return r.System }},
 			measure{"MPI", func(r *rankSum) float64 { return r.MPI }}),
 	}
-	if s.traffic.sends > 0 || s.traffic.peerless == 0 {
+	if s.traffic.sends > 0 {
 		tables = append(tables, rankTable(ranks, shared.Lines, "Point-to-point data", "B",
 			measure{"Sent", func(r *rankSum) float64 { return s.traffic.sentBy[r.rank] }},
 			measure{"Received", func(r *rankSum) float64 { return s.traffic.sentTo[r.rank] }}))

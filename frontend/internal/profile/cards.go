@@ -45,7 +45,7 @@ func (c *cards) Render() app.UI {
 			orderChoice.Switcher(c.Options), charts(s.balance(orderChoice.Chosen(c.Options) > 0))).Class("wide"),
 		card("sizes", "Message Buffer Size Distributions", "How each call's time and count spread over its sizes. A cumulative line includes all smaller sizes.",
 			sizeChoice.Switcher(c.Options), c.distributions()).Class("wide"),
-		card("traffic", "Communication Topology", "Point-to-point sends between ranks, without collectives. Point at a cell for its value.",
+		card("traffic", "Communication Topology", "Point-to-point sends between ranks, without collectives. Point at a cell, or go there by the arrow keys, for its value.",
 			trafficChoice.Switcher(c.Options), c.trafficMap()),
 		card("hosts", "Memory by host", "The sum of the ranks' peak resident sizes over the whole job.", nil,
 			&report.Sortable{Table: s.hosts, By: "memory"}),

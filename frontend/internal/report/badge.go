@@ -53,3 +53,8 @@ func badges(f shared.Figure) app.UI {
 	}
 	return app.Div().Class("badges").Body(list...)
 }
+
+// Caveat is the item of a list that explains one.
+func Caveat(c shared.Caveat) app.UI {
+	return app.Li().Body(badge("warn", "! "+c.Label), app.Span().Text(c.About))
+}

@@ -22,9 +22,7 @@ func (h *Headlines) Render() app.UI {
 	return app.Section().Class("headlines").Aria("label", "Headline figures").Body(
 		scores(h.Figures),
 		app.P().ID("context").Text(h.Context),
-		app.Ul().Class("caveats").Body(app.Range(h.Caveats).Slice(func(i int) app.UI {
-			return app.Li().Body(badge("warn", "! "+h.Caveats[i].Label), app.Span().Text(h.Caveats[i].About))
-		})),
+		app.Ul().Class("caveats").Body(app.Range(h.Caveats).Slice(func(i int) app.UI { return Caveat(h.Caveats[i]) })),
 	)
 }
 

@@ -10,13 +10,26 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// Groups returns a card for each group of a plan that has something to show. The folded ones come last.
+// fewHeadlines is the number that stand so near their cards that those need not show them again.
+const fewHeadlines = 4
+
+// Groups returns a card for each group of a plan that has something to show below its [Headlines]. The folded ones come last.
 func Groups(plan *shared.Plan, options view.Options) app.UI {
-	all := cards(plan)
+	all := cardsBelowHeadlines(plan)
 	return app.Div().Class("groups").Body(app.Range(all).Slice(func(i int) app.UI {
 		all[i].Options = options
 		return all[i]
 	}))
+}
+
+func cardsBelowHeadlines(plan *shared.Plan) []*groupCard {
+	if len(plan.Headlines()) > fewHeadlines {
+		return cards(plan)
+	}
+	return slices.DeleteFunc(cards(plan), func(c *groupCard) bool {
+		c.Figures = slices.DeleteFunc(c.Figures, func(f shared.Figure) bool { return f.Headline })
+		return len(c.Figures)+len(c.Tables) == 0
+	})
 }
 
 func cards(plan *shared.Plan) []*groupCard {

@@ -9,22 +9,16 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// fewCards is the number of cards that are found by scrolling as quickly as by an index.
-const fewCards = 5
-
 // Link leads to the element of the page with an ID.
 type Link struct{ ID, Title string }
 
-// Index links to the cards of a plan and to more places. It is empty if there are only a few cards.
+// Index links to the cards of a plan and to more places.
 func Index(plan *shared.Plan, more ...Link) app.UI {
 	var links []Link
-	for _, card := range cards(plan) {
+	for _, card := range cardsBelowHeadlines(plan) {
 		if !card.Group.Detail {
 			links = append(links, Link{groupID(card.Number), card.Group.Title})
 		}
-	}
-	if len(links) <= fewCards && len(more) == 0 {
-		links = nil
 	}
 	links = append(links, more...)
 	return app.Nav().Class("index").Aria("label", "On this page").Body(app.Range(links).Slice(func(i int) app.UI {

@@ -72,3 +72,6 @@ func (t *table) grid(columns []shownColumn) app.UI {
 	}
 	return grid(columns, t.Table.Cases, func(c shownColumn) app.UI { return c.head().Body(c.title()...) })
 }
+
+// Rows shows a table's rows alone.
+func Rows(t *shared.Table) app.UI { return (&table{Table: *t}).grid(shownColumns(t)) }

@@ -98,7 +98,7 @@ func (v view) table(corner string, bodies ...app.UI) app.UI {
 		}
 		heads = append(heads, app.Th().Attr("scope", "col").Body(app.Span().Text(r.Letter), app.Small().Text(r.Title)))
 	}
-	return app.Div().Class("across").Body(app.Table().Class("versus").Body(append([]app.UI{app.THead().Body(app.Tr().Body(heads...))}, bodies...)...))
+	return app.Div().Class("across").TabIndex(0).Body(app.Table().Class("versus").Body(append([]app.UI{app.THead().Body(app.Tr().Body(heads...))}, bodies...)...))
 }
 
 func row(name []app.UI, cells []compare.Cell, unit string) app.UI {

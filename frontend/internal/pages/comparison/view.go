@@ -7,6 +7,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"github.com/flopdeck/flopdeck/frontend/internal/chart"
+	"github.com/flopdeck/flopdeck/frontend/internal/report"
 	"github.com/flopdeck/flopdeck/shared/compare"
 )
 
@@ -97,13 +98,13 @@ func (v view) differences(id, title, none string, all []compare.Difference) app.
 		}
 		rows = append(rows, app.Tr().Body(row...))
 	}
-	return card(id, title, "", app.Div().Class("words").Body(v.table("", app.TBody().Body(rows...))))
+	return card(id, title, "", app.Div().Class("words").Body(v.table("What", app.TBody().Body(rows...))))
 }
 
 func (v view) notes() app.UI {
 	var items []app.UI
 	for _, c := range v.Caveats {
-		items = append(items, app.Li().Body(app.Span().Class("badge warn").Text("! "+c.Label), app.Span().Text(c.About)))
+		items = append(items, report.Caveat(c))
 	}
 	for _, note := range v.Notes {
 		items = append(items, app.Li().Text(note))

@@ -47,18 +47,26 @@ func (f *runForm) Render() app.UI {
 		f.machines.field(f.Catalog.Ranks),
 		&presetField{HasDefaults: suite.HasDefaults, HasInput: f.hasInput},
 		app.Div().Class("pair").Body(
-			ui.Field("Ranks", "Processes. By default they fill "+shared.Count(ranks, "core")+".", countInput("ranks", "automatic")),
+			ui.Field("Ranks", "By default they fill "+shared.Count(ranks, "core")+".", countInput("ranks", "automatic")),
 			transportField(suite, f.Catalog.Transports),
 		),
-		ui.Field("Emulated link", "Slows the messages on purpose, as in latency=50us,bandwidth=1Gbit/s. Such a run is not ranked.",
-			app.Input().Type("text").Name("link").Placeholder("none")),
 		&suiteFields{Suite: suite, HasInput: &f.hasInput},
-		&sweepFields{Suite: suite, Catalog: f.Catalog, Sweeping: &f.sweeping},
-		placementFields(f.Catalog),
-		tickBox("profile", "Profile", "Record every communication call, to show where the time goes.", false),
-		tickBox("trace", "Trace", "Record when each call and message happens, for a timeline of the ranks.", false),
-		ui.Failure(f.err),
-		app.Button().Type("submit").Class("primary").Disabled(f.sending).Text(map[bool]string{false: "Start run", true: "Start sweep"}[f.sweeping]),
+		app.Div().Class("pair brief").Body(
+			tickBox("profile", "Profile", "Where the time goes.", false),
+			tickBox("trace", "Trace", "A timeline of the ranks.", false),
+		),
+		app.Details().ID("placement").Class("more").Body(
+			app.Summary().Text("More options"),
+			app.Div().Class("stack").Body(
+				&sweepFields{Suite: suite, Catalog: f.Catalog, Sweeping: &f.sweeping},
+				placementFields(f.Catalog),
+				&detailFields{Suite: suite},
+			),
+		),
+		app.Div().Class("submit stack").Body(
+			ui.Failure(f.err),
+			app.Button().Type("submit").Class("primary").Disabled(f.sending).Text(map[bool]string{false: "Start run", true: "Start sweep"}[f.sweeping]),
+		),
 	)
 }
 
@@ -96,15 +104,14 @@ func (f *runForm) submit(ctx app.Context, e app.Event) {
 
 // placementFields holds the settings of any suite that most runs leave alone.
 func placementFields(catalog shared.Catalog) app.UI {
-	return app.Details().ID("placement").Class("more").Body(
-		app.Summary().Text("Threads, CPUs, kernel, repeats and burn-in"),
-		app.Div().Class("pair").Body(
-			ui.Field("Threads", "In each rank. They share DGEMM, HPL, Gemm, STREAM and FFT.", countInput("threads", "1")),
-			ui.Field("CPUs", "Logical CPUs that the threads take in turn, such as 0-3,8.", app.Input().Type("text").Name("cpus").Placeholder("automatic")),
-			ui.Field("Kernel", "The instruction set; auto is the fastest.", choice("kernel", catalog.Kernels, shared.Auto)),
-			ui.Field("Repeats", "Runs of each section, for a median and a spread.", countInput("repeat", "1")),
-			ui.Field("Burn-in", "Minutes for which the whole run is repeated in rounds.", countInput("minutes", "none")),
-		),
+	return app.Div().Class("pair").Body(
+		ui.Field("Threads", "In each rank. They share DGEMM, HPL, Gemm, STREAM and FFT.", countInput("threads", "1")),
+		ui.Field("CPUs", "Logical CPUs that the threads take in turn, such as 0-3,8.", app.Input().Type("text").Name("cpus").Placeholder("automatic")),
+		ui.Field("Kernel", "The instruction set; auto is the fastest.", choice("kernel", catalog.Kernels, shared.Auto)),
+		ui.Field("Repeats", "Runs of each section, for a median and a spread.", countInput("repeat", "1")),
+		ui.Field("Burn-in", "Minutes for which the whole run is repeated in rounds.", countInput("minutes", "none")),
+		ui.Field("Emulated link", "Slows the messages, as in latency=50us,bandwidth=1Gbit/s. Such a run is not ranked.",
+			app.Input().Type("text").Name("link").Placeholder("none")),
 	)
 }
 

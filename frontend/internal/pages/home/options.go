@@ -32,21 +32,28 @@ type suiteFields struct {
 func (s *suiteFields) CompoID() string { return s.Suite.Name }
 
 func (s *suiteFields) Render() app.UI {
-	var usual, detail []app.UI
-	for _, o := range s.Suite.Options {
-		if o.Detail {
-			detail = append(detail, optionField(o))
-		} else {
-			usual = append(usual, optionField(o))
+	return app.Div().Class("stack").Body(optionFields(s.Suite, false), app.If(s.Suite.InputFile != "", s.inputFields))
+}
+
+// detailFields holds the options of a suite that most runs leave alone.
+type detailFields struct {
+	app.Compo
+	Suite shared.Suite
+}
+
+// CompoID is as for [suiteFields].
+func (d *detailFields) CompoID() string { return d.Suite.Name }
+
+func (d *detailFields) Render() app.UI { return optionFields(d.Suite, true) }
+
+func optionFields(suite shared.Suite, detail bool) app.UI {
+	var fields []app.UI
+	for _, o := range suite.Options {
+		if o.Detail == detail {
+			fields = append(fields, optionField(o))
 		}
 	}
-	return app.Div().Class("stack").Body(
-		app.Div().Class("pair").Body(usual...),
-		app.If(len(detail) > 0, func() app.UI {
-			return app.Details().ID("more-options").Class("more").Body(app.Summary().Text("More options"), app.Div().Class("pair").Body(detail...))
-		}),
-		app.If(s.Suite.InputFile != "", s.inputFields),
-	)
+	return app.Div().Class("pair").Body(fields...)
 }
 
 func optionField(o shared.Option) app.UI {

@@ -15,10 +15,10 @@ const presetPrefix = "preset-"
 
 // The first is only for a suite that has defaults of its own.
 var presets = []struct{ name, label, about string }{
-	{"", "The original's defaults", "Its own sizes and repetitions."},
-	{shared.Quick, "Quick", "Under a minute: a first look."},
-	{shared.Standard, "Standard", "About ten minutes: steadier figures."},
-	{shared.Full, "Full", "Fills 80% of memory: the best figures, and may take hours."},
+	{"", "The original's defaults", "Its own sizes"},
+	{shared.Quick, "Quick", "Under a minute"},
+	{shared.Standard, "Standard", "About ten minutes, steadier"},
+	{shared.Full, "Full", "80% of memory, maybe hours"},
 }
 
 type presetField struct {

@@ -14,7 +14,7 @@ import (
 // transportField offers one transport, or several to a suite that compares them.
 func transportField(suite shared.Suite, transports []string) app.UI {
 	if !suite.Compares {
-		return ui.Field("Transport", "What carries their messages.", choice("transport", transports, shared.Auto))
+		return ui.Field("Transport", "What carries messages.", choice("transport", transports, shared.Auto))
 	}
 	transports = slices.DeleteFunc(slices.Clone(transports), func(name string) bool { return name == shared.Auto })
 	return app.FieldSet().Class("field ticks").Body(

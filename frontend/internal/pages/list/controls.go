@@ -87,7 +87,7 @@ func (l *runList) controls() app.UI {
 	if figure != nil && strings.EqualFold(figure.Label, ranked) {
 		ranked = figure.Key
 	}
-	return app.Div().Class("list-controls").Role("search").Body(
+	return app.Div().Class("list-controls").Role("search").Hidden(len(l.query) == 0 && l.listing.Total == 0).Body(
 		app.Input().ID("search").Type("search").Aria("label", "Search").Placeholder("Search title, tags, note, host, CPU, suite or format").OnInput(l.typed),
 		app.Div().Class("menus").OnChange(l.choose).Body(
 			filter("suite", "Suite", anyOf(menus.Suites, shared.SuiteTitle)),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -15,8 +16,20 @@ import (
 // runItem is a component so that a refresh renders only the runs that changed.
 type runItem struct {
 	app.Compo
-	Run    shared.Summary
-	Ticked bool
+	Run shared.Summary
+	// Folded holds the runs that belong with it, and Ticked the IDs among all these that are ticked.
+	Folded []shared.Summary
+	Ticked []string
+}
+
+func newItem(f family, ticked []string) *runItem {
+	item := &runItem{Run: f.head, Folded: f.others}
+	for _, run := range append([]shared.Summary{f.head}, f.others...) {
+		if slices.Contains(ticked, run.ID) {
+			item.Ticked = append(item.Ticked, run.ID)
+		}
+	}
+	return item
 }
 
 func (item *runItem) Render() app.UI {
@@ -26,13 +39,13 @@ func (item *runItem) Render() app.UI {
 	if run.Score != nil {
 		place, figures, class = strconv.Itoa(run.Place), []shared.Figure{*run.Score}, "ranked"
 	}
-	name := cmp.Or(run.Label.Title, shared.Shorten(run.Program, 60), ui.WorkName(run.Suite, run.Sweep))
+	name := cmp.Or(run.Label.Title, programName(run.Program), ui.WorkName(run.Suite, run.Sweep))
 	if run.Label.Title == "" && run.Machine() != "" {
 		name += " on " + cmp.Or(run.System, run.Machine())
 	}
 	return app.Li().Class(class).Body(
 		app.Label().Class("tick").Body(
-			app.Input().Type("checkbox").DataSet("name", run.ID).Checked(item.Ticked).Aria("label", "Compare "+name),
+			app.Input().Type("checkbox").DataSet("name", run.ID).Checked(slices.Contains(item.Ticked, run.ID)).Aria("label", "Compare "+name),
 		),
 		app.A().Href("/runs/%s", run.ID).Body(
 			app.Span().Class("place").Text(place),
@@ -42,7 +55,27 @@ func (item *runItem) Render() app.UI {
 			),
 			app.Div().Class("run-figures").Body(app.Range(figures).Slice(func(i int) app.UI { return listedFigure(figures[i]) })),
 		),
+		app.If(len(item.Folded) > 0, item.fold),
 	)
+}
+
+func (item *runItem) fold() app.UI {
+	summary := shared.Count(len(item.Folded), "point")
+	if item.Run.Sweep == "" {
+		summary = shared.Count(len(item.Folded), "more run") + " of this lesson"
+	}
+	return app.Details().Class("more").Body(app.Summary().Text(summary), app.Ul().Body(app.Range(item.Folded).Slice(func(i int) app.UI {
+		return newItem(family{head: item.Folded[i]}, item.Ticked)
+	})))
+}
+
+// programName returns that of the file in a command line, as the run's own page does.
+func programName(line string) string {
+	word, _, _ := strings.Cut(line, " ")
+	if quoted, is := strings.CutPrefix(line, "'"); is {
+		word, _, _ = strings.Cut(quoted, "'")
+	}
+	return shared.Spec{Program: []string{word}}.ProgramName()
 }
 
 func (item *runItem) marks() (marks []app.UI) {
@@ -63,7 +96,7 @@ func (item *runItem) facts() string {
 	run := &item.Run
 	var suite, host, hosts, dated, came string
 	if run.Label.Title != "" {
-		suite, host = cmp.Or(run.Program, ui.WorkName(run.Suite, run.Sweep)), run.Machine()
+		suite, host = ui.WorkName(run.Suite, run.Sweep), run.Machine()
 	} else if run.System != "" {
 		host = cmp.Or(run.Nodes, run.Host)
 	}
@@ -83,7 +116,7 @@ func (item *runItem) facts() string {
 	if run.Link != "" {
 		emulated = shared.Emulated + " " + run.Link
 	}
-	return ui.Dotted(suite, host, hosts, settings(run.Preset, run.Ranks, run.Transport), emulated, run.CPU, dated, came)
+	return ui.Dotted(cmp.Or(shared.Shorten(run.Program, 60), suite), host, hosts, settings(run.Preset, run.Ranks, run.Transport), emulated, run.CPU, dated, came)
 }
 
 func listedFigure(f shared.Figure) app.UI {
@@ -113,9 +146,7 @@ func scoreCaveats(runs []shared.Summary) app.UI {
 			}
 		}
 	}
-	return app.Ul().Class("caveats").Body(app.Range(caveats).Slice(func(i int) app.UI {
-		return app.Li().Body(app.Span().Class("badge warn").Text("! "+caveats[i].Label), app.Span().Text(caveats[i].About))
-	}))
+	return app.Ul().Class("caveats").Body(app.Range(caveats).Slice(func(i int) app.UI { return report.Caveat(caveats[i]) }))
 }
 
 // settings leaves out what an imported run does not state.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"slices"
 	"strconv"
 	"time"
 
@@ -129,9 +128,7 @@ func (l *runList) Render() app.UI {
 		l.controls(),
 		ui.Failure(l.err),
 		l.tally(),
-		app.Ul().Class("runs").OnChange(l.tick).Body(app.Range(runs).Slice(func(i int) app.UI {
-			return &runItem{Run: runs[i], Ticked: slices.Contains(l.ticked, runs[i].ID)}
-		})),
+		app.Ul().Class("runs").OnChange(l.tick).Body(l.items()...),
 		app.P().Class("empty").Hidden(!l.loaded || len(runs) > 0).Text(l.whyEmpty()),
 		scoreCaveats(runs),
 		l.pager(),
@@ -141,6 +138,20 @@ func (l *runList) Render() app.UI {
 		return card
 	}
 	return app.Div().Class("stack").Body(ui.Head("Board", "The runs that were uploaded here. Their figures are as their senders give them."), card)
+}
+
+// items folds nothing in a search or another order, where every match counts for itself.
+func (l *runList) items() (items []app.UI) {
+	if len(l.with("offset", "")) > 0 {
+		for _, run := range l.listing.Runs {
+			items = append(items, newItem(family{head: run}, l.ticked))
+		}
+		return items
+	}
+	for _, f := range families(l.listing.Runs) {
+		items = append(items, newItem(f, l.ticked))
+	}
+	return items
 }
 
 func (l *runList) head() app.UI {
@@ -163,7 +174,7 @@ func (l *runList) tally() app.UI {
 	var text string
 	if f := l.listing.Figure; f != nil {
 		text = fmt.Sprintf("%s by %s, where %s is better. Failed figures are left out.", shared.Count(l.listing.Total, "run"), f.Label, f.Better)
-	} else if l.loaded {
+	} else if l.listing.Total > 0 || l.loaded && len(l.query) > 0 {
 		text = shared.Count(l.listing.Total, "run")
 	}
 	return app.Div().Class("tally").Body(

@@ -52,7 +52,7 @@ func (p *runPage) actions() app.UI {
 		p.replayLink(),
 		p.slidesLink(),
 		app.A().ID("compare").Class("button").Href("/compare?runs=%s", r.ID).Text("Compare"),
-		app.If(p.owner && r.Machine() != "" && r.Route != shared.RoomRoute, func() app.UI {
+		app.If(p.owner && r.Machine() != "" && len(r.Headlines()) > 0 && r.Route != shared.RoomRoute, func() app.UI {
 			return app.A().ID("history").Class("button").Href("/history?host=%s", url.QueryEscape(r.Machine())).Text("History")
 		}),
 		app.If(p.owner, func() app.UI {

@@ -49,11 +49,11 @@ func (f *labelForm) Render() app.UI {
 
 func (f *labelForm) toggleQuestion(ctx app.Context, _ app.Event) {
 	f.confirming = !f.confirming
-	next := "delete"
+	next := "#delete"
 	if f.confirming {
-		next = "keep"
+		next = "#keep"
 	}
-	ctx.Defer(func(app.Context) { app.Window().GetElementByID(next).Call("focus") })
+	ui.Focus(ctx, next)
 }
 
 func (f *labelForm) save(ctx app.Context, e app.Event) {

@@ -67,6 +67,7 @@ func runFacts(r *shared.Result) (facts []string) {
 	add(len(r.Nodes) > 1, shared.Count(len(r.Nodes), "host"))
 	add(r.Spec.Ranks > 0, shared.Count(r.Spec.Ranks, "rank"))
 	add(true, transport)
+	add(len(r.Nodes) < 2 && r.Awaited == 0, cmp.Or(r.System.Entered["processor"], r.System.CPU))
 	add(r.Spec.Link != "", shared.Emulated+" "+r.Spec.Link)
 	add(r.Spec.Threads > 1, shared.Count(r.Spec.Threads, "thread")+" a rank")
 	add(r.Spec.CPUs != "", "CPUs "+r.Spec.CPUs)

@@ -144,6 +144,7 @@ func (d *deck) toggle(o overlay) {
 		o = noOverlay
 	}
 	d.overlay = o
+	ui.Focus(d.ctx, "#close")
 }
 
 func (d *deck) toggleFollowing(app.Context) {
@@ -178,7 +179,7 @@ func (d *deck) Render() app.UI {
 			app.Span().ID("status").Role("status").Body(report.Status(r.Status, r.Verdict)),
 		),
 		ui.Notice("warn", trouble),
-		app.Section().Class("card slide").DataSet("slide", slides[n].ID).Body(slides[n].Content()),
+		app.Section().Class("card slide").TabIndex(0).DataSet("slide", slides[n].ID).Body(slides[n].Content()),
 		d.footer(n, len(slides)),
 		d.cover(),
 	)

@@ -41,6 +41,7 @@ func File(result *shared.Result) app.UI {
 
 type runPage struct {
 	app.Compo
+	ctx    app.Context
 	result *shared.Result
 	// server is the address that links start with, and address that of the page.
 	server       string
@@ -68,6 +69,7 @@ func (p *runPage) CompoID() string { return fmt.Sprintf("%p", p) }
 
 func (p *runPage) OnMount(ctx app.Context) {
 	var mounted context.Context
+	p.ctx = ctx
 	mounted, p.stop = context.WithCancel(ctx)
 	if p.result != nil {
 		p.follow(mounted, ctx)
@@ -193,21 +195,15 @@ func (p *runPage) Render() app.UI {
 	if p.disconnected {
 		connection = ui.Disconnected
 	}
-	var links []report.Link
 	var profiles app.UI
+	links := slices.Concat(whatif.Links(r), timeline.Links(r, p.options))
 	if len(r.Profiles) > 0 {
-		links, profiles = []report.Link{profile.Link}, &profile.View{Result: r, Revision: p.revision, Options: p.options}
+		links, profiles = append(links, profile.Link), &profile.View{Result: r, Revision: p.revision, Options: p.options}
 	}
-	links = append(sensors.Links(r), links...)
-	links = append(links, whatif.Links(r)...)
-	links = append(timeline.Links(r, p.options), links...)
+	links = append(append(links, sensors.Links(r)...), systemLink)
 	frame, outline := ui.Layout, NewOutline(r)
 	if p.options.File {
 		frame = fileLayout
-	}
-	upper, lower := app.UI(newSystemCard(r, p.owner)), report.Groups(&r.Plan, p.options)
-	if r.Spec.Sweep != nil || r.Spec.Suite == "roofline" { // their charts are what one comes for
-		upper, lower = lower, upper
 	}
 	return frame(
 		p.header(outline),
@@ -217,20 +213,28 @@ func (p *runPage) Render() app.UI {
 		outcome(r),
 		notes(&r.Plan),
 		&report.Progress{Result: r, Attach: func(bar app.Context) { p.bar = &bar }},
-		check.Card(r),
+		inPlace(check.Card(r)),
 		programCard(r),
 		&report.Headlines{Figures: append(r.Headlines(), r.PerWatt...), Caveats: r.Caveats(), Context: outline.Context},
 		report.Judgement(r.Judgement),
 		report.Rounds(r, p.options),
 		report.Index(&r.Plan, links...),
+		report.Groups(&r.Plan, p.options),
+		inPlace(whatif.Card(r, p.options)),
+		inPlace(timeline.Card(r, p.options)),
+		inPlace(profiles),
+		inPlace(sensors.Card(r)),
 		hostsCard(r),
-		upper,
-		lower,
-		whatif.Card(r, p.options),
-		timeline.Card(r, p.options),
-		sensors.Card(r),
-		profiles,
+		newSystemCard(r, p.owner),
 	)
+}
+
+// inPlace holds the place of a card that may come later, which would otherwise make all behind it start afresh.
+func inPlace(card app.UI) app.UI {
+	if card == nil {
+		return app.Div().Hidden(true)
+	}
+	return card
 }
 
 // annotation is the owner's note, or the form that changes it.
@@ -243,6 +247,7 @@ func (p *runPage) annotation() app.UI {
 		if p.labelling = false; deleted {
 			p.forget()
 		}
+		ui.Focus(p.ctx, "#relabel")
 	}}
 }
 

@@ -31,7 +31,7 @@ func (d *deck) slides() []report.Slide {
 		}})
 	}
 	slides = append(slides, report.Slides(&r.Plan)...)
-	if r.Spec.Trace || r.Trace != nil {
+	if (r.Spec.Trace || r.Trace != nil) && marksScenes(r) {
 		slides = append(slides, report.Slide{ID: replaySlide, Title: "Replay", Content: func() app.UI {
 			return player(r, &replay.Player{
 				Run: r.ID, Keys: replay.FromSlide, Show: &replay.Position{Scene: d.at.Scene, Step: d.at.Step},

@@ -32,7 +32,7 @@ func outcome(r *shared.Result) app.UI {
 	}
 	switch {
 	case r.Status == shared.Aborted:
-		return app.P().Class("notice bad").Role("alert").Body(app.Span().Text("An error stopped this run."+kept), app.Span().Class("verbatim").Text(r.Error))
+		return app.P().Class("notice bad").Role("alert").Body(app.Span().Text("An error stopped this run."+kept), app.Span().Class("verbatim").TabIndex(0).Text(r.Error))
 	case r.Status == shared.Interrupted && r.Origin != nil:
 		return ui.Notice("warn", "This run did not reach its end."+kept)
 	case r.Status == shared.Interrupted:

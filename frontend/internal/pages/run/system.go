@@ -1,7 +1,6 @@
 package run
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -12,6 +11,8 @@ import (
 	"github.com/flopdeck/flopdeck/frontend/internal/view"
 	"github.com/flopdeck/flopdeck/shared"
 )
+
+var systemLink = report.Link{ID: "system", Title: "System"}
 
 // systemCard shows System Information, and lets the owner edit it.
 type systemCard struct {
@@ -38,10 +39,10 @@ func newSystemCard(r *shared.Result, owner bool) *systemCard {
 func (c *systemCard) OnMount(ctx app.Context) { c.ctx = ctx }
 
 func (c *systemCard) Render() app.UI {
-	return app.Section().ID("system").Class("card").Body(
+	return app.Section().ID(systemLink.ID).Class("card").Body(
 		app.Div().Class("card-head").Body(
 			app.Div().Body(
-				app.H2().Body(view.Jump("system").Text("System Information")),
+				app.H2().Body(view.Jump(systemLink.ID).Text("System Information")),
 				app.P().Class("about").Text("What the figures were measured on. Any row on this page opens to say what it means."),
 			),
 			app.If(c.Owner, func() app.UI { return app.Button().ID("edit").Disabled(c.editing).OnClick(c.edit).Text("Edit") }),
@@ -50,15 +51,24 @@ func (c *systemCard) Render() app.UI {
 	)
 }
 
+// rows has one for each fact that is known, and a line that names the others.
 func (c *systemCard) rows() app.UI {
-	facts := c.Facts
-	if c.Sparse {
-		facts = slices.DeleteFunc(slices.Clone(facts), func(f shared.Fact) bool { return f.Value == "" })
+	var known []shared.Fact
+	var unknown []string
+	for _, f := range c.Facts {
+		if f.Value != "" {
+			known = append(known, f)
+		} else if !c.Sparse {
+			unknown = append(unknown, f.Label)
+		}
 	}
-	if len(facts) == 0 {
+	if known == nil {
 		return app.P().Text("The imported text says nothing about its system.")
 	}
-	return report.Facts(facts)
+	return app.Div().Class("stack").Body(
+		report.Facts(known),
+		app.P().Class("about").Hidden(unknown == nil).Text("Not known: "+strings.Join(unknown, ", ")+"."),
+	)
 }
 
 func (c *systemCard) form() app.UI {

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/flopdeck/flopdeck/backend/internal/wasm"
-	"github.com/flopdeck/flopdeck/frontend"
 	"github.com/flopdeck/flopdeck/shared/room"
 )
 
@@ -16,14 +15,6 @@ var studentHTML string
 
 // studentTemplate is parsed late, as every rank is this same binary.
 var studentTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("student").Parse(studentHTML)) })
-
-func (s *site) roomPages(mux *http.ServeMux) {
-	for pattern, page := range map[string]func() frontend.Page{"GET /rooms": frontend.Rooms, "GET /rooms/{code}": frontend.Room} {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			s.withApp(document{Page: page()}).serve(w, r, http.StatusOK)
-		})
-	}
-}
 
 // ForStudents returns the handler of /r/CODE: a page without the dashboard's wasm, and the program that it loads
 // once its reader has agreed.
