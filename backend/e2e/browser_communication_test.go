@@ -10,10 +10,10 @@ import (
 )
 
 func TestBrowserCommunication(t *testing.T) {
+	t.Parallel()
 	b, s := openBrowser(t), startServer(t)
 	t.Run("imb", func(t *testing.T) { compareTransports(t, b, s) })
-	t.Run("bandwidth", func(t *testing.T) { measurePairs(t, b, s) })
-	t.Run("profile", func(t *testing.T) { readProfile(t, b, s) })
+	t.Run("profiled bandwidth", func(t *testing.T) { readProfile(t, b, s) })
 	t.Run("live profile", func(t *testing.T) { cancelProfile(t, b, s) })
 	b.expectNoStrays(t, s)
 }
@@ -35,7 +35,7 @@ func (b *browser) expectTexts(t *testing.T, selector string, want ...string) {
 // start fills in the form, ticks the boxes that the selectors match, and waits for the run to pass.
 func (b *browser) start(t *testing.T, s *server, suite, ranks string, options map[string]string, ticks ...string) {
 	t.Helper()
-	b.open(t, s.link)
+	b.follow(t, s.link)
 	b.fill(t, "suite", suite)
 	for name, value := range options {
 		b.fill(t, "option-"+name, value)
@@ -105,14 +105,6 @@ func compareTransports(t *testing.T, b *browser, s *server) {
 	if tableStart, _ := b.spot(t, ".beside .scroll", 0, 0); tableStart < chartEnd {
 		t.Errorf("the table starts at %v, not beside the chart that ends at %v", tableStart, chartEnd)
 	}
-}
-
-func measurePairs(t *testing.T, b *browser, s *server) {
-	b.start(t, s, "bandwidth", "4", map[string]string{"start": "1000", "end": "3000", "step": "1000", "roundtrips": "3"})
-	b.expectTexts(t, ".beside .legend li:has(.line)", "Best", "Average", "Worst", "0 - 2", "1 - 3")
-	if rows := len(b.texts(".beside tbody tr")); rows != 3+2*3 {
-		t.Errorf("the tables have %d rows, want three sizes for all pairs and for each of two", rows)
-	}
 	if b.has("#profile") || strings.Contains(b.text(".actions"), "IPM") {
 		t.Error("a run that was not profiled offers a profile")
 	}
@@ -120,6 +112,10 @@ func measurePairs(t *testing.T, b *browser, s *server) {
 
 func readProfile(t *testing.T, b *browser, s *server) {
 	b.start(t, s, "bandwidth", "4", map[string]string{"start": "1000", "end": "3000", "step": "1000", "roundtrips": "3"}, "[name=profile]")
+	b.expectTexts(t, ".beside .legend li:has(.line)", "Best", "Average", "Worst", "0 - 2", "1 - 3")
+	if rows := len(b.texts(".beside tbody tr")); rows != 3+2*3 {
+		t.Errorf("the tables have %d rows, want three sizes for all pairs and for each of two", rows)
+	}
 	b.click(t, `.index [href="#profile"]`)
 	b.waitForText(t, "#job", `(?s)flopdeck run bandwidth .*--profile.*%comm\s+[\d.]+ %.*4 on 1 host.*finished`)
 	if !b.has(`.actions [href$="format=ipm-xml"]`) {
@@ -152,7 +148,7 @@ func readProfile(t *testing.T, b *browser, s *server) {
 // cancelProfile starts a run that lasts long enough to show a profile before its end.
 func cancelProfile(t *testing.T, b *browser, s *server) {
 	b.chooseHPL(t, s)
-	b.fill(t, "option-n", "10000")
+	b.fill(t, "option-n", "6000")
 	b.fill(t, "option-nb", "1")
 	b.click(t, "#start [name=profile]")
 	b.click(t, "#start [type=submit]")

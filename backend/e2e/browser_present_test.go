@@ -3,8 +3,6 @@ package e2e
 import (
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 // press sends a key to whatever has the focus.
@@ -13,9 +11,10 @@ func (b *browser) press(key string) {
 }
 
 func TestBrowserReplaysAndFollowsAPresenter(t *testing.T) {
+	t.Parallel()
 	lecturer, student, s := openBrowser(t), openBrowser(t), startServer(t)
-	page := s.url + "/runs/" + s.result("run gemm --np 4 --m 40 --n 24 --k 32 --nb 16 --trace").ID
-	untraced := s.url + "/runs/" + s.result("run dgemm --n 40").ID
+	page := s.url + "/runs/" + s.unwatched().result("run gemm --np 4 --m 40 --n 24 --k 32 --nb 16 --trace").ID
+	untraced := s.url + "/runs/" + s.unwatched().result("run dgemm --n 40").ID
 
 	student.open(t, page)
 	student.click(t, "#replay")
@@ -32,7 +31,7 @@ func TestBrowserReplaysAndFollowsAPresenter(t *testing.T) {
 	student.press(" ")
 	student.waitForText(t, ".transport", `(?s)Play.*Step 6 of 6`)
 
-	student.open(t, page+"/present")
+	student.follow(t, page+"/present")
 	student.waitForText(t, "#role", "Nobody is presenting")
 	lecturer.open(t, page+"/present#token="+s.token)
 	lecturer.waitForText(t, "#role", "You lead")
@@ -55,8 +54,13 @@ func TestBrowserReplaysAndFollowsAPresenter(t *testing.T) {
 	lecturer.press("?")
 	lecturer.waitForText(t, ".cover", "next slide")
 
-	student.do(t, chromedp.Navigate(untraced+"/replay"))
+	student.follow(t, untraced+"/replay")
 	student.waitForText(t, ".advice", "(?s)no trace.*--trace")
+	student.follow(t, s.url+"/runs/"+s.unwatched().result("run dgemm --n 40 --trace").ID)
+	student.waitForText(t, "#timeline", "Showing")
+	if student.has("#replay") {
+		t.Error("a trace without a scene is offered for replay")
+	}
 	if problems := append(lecturer.exceptions, student.exceptions...); len(problems) > 0 {
 		t.Error(problems)
 	}

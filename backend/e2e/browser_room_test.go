@@ -52,7 +52,7 @@ func TestBrowserRoom(t *testing.T) {
 	}
 	lecturer.open(t, s.url+"/rooms#token="+s.token)
 	lecturer.click(t, "#open-room")
-	lecturer.waitForText(t, "#unreachable", "Phones cannot reach.*--listen")
+	lecturer.waitForText(t, "#unreachable", "own machine only.*--listen")
 	link, page := lecturer.text("#room-link"), lecturer.eval("location.href")
 
 	ada, _ := lecturer.studentTab(t, link, "Ada")

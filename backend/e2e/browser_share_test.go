@@ -19,9 +19,9 @@ import (
 )
 
 // profiledRun stores a short run that has tables, charts and regions, and returns its ID.
-func (u user) profiledRun() string {
-	u.t.Helper()
-	return regexp.MustCompile(`"id": "(\w+)"`).FindStringSubmatch(u.do("run hpl --np 2 --n 400 --profile --format json"))[1]
+func (s *server) profiledRun() string {
+	s.t.Helper()
+	return s.unwatched().result("run hpl --np 2 --n 400 --profile").ID
 }
 
 func (b *browser) allowScripts(t *testing.T, allowed bool) {
@@ -59,6 +59,7 @@ func (b *browser) saveChart(t *testing.T, section string, texts ...string) {
 }
 
 func TestSharingInABrowser(t *testing.T) {
+	t.Parallel()
 	b, s := openBrowser(t), startServer(t)
 	id := s.profiledRun()
 	link := s.url + "/runs/" + id
@@ -107,7 +108,7 @@ func chooseOptions(t *testing.T, b *browser, link string) {
 
 func labelAndDelete(t *testing.T, b *browser, s *server, id string) {
 	link := s.url + "/runs/" + id
-	b.open(t, link+"#token="+s.token)
+	b.follow(t, link+"#token="+s.token)
 	b.click(t, "#relabel")
 	b.fill(t, "title", markup)
 	b.fill(t, "tags", "lab, new fan")
@@ -118,13 +119,14 @@ func labelAndDelete(t *testing.T, b *browser, s *server, id string) {
 	b.click(t, "#delete")
 	b.click(t, "#really")
 	b.waitForText(t, "h1", "was deleted")
-	b.do(t, chromedp.Navigate(link))
-	b.waitForText(t, "main", "deleted")
 
 	watched := s.profiledRun()
-	b.open(t, s.url+"/runs/"+watched)
+	b.follow(t, s.url+"/runs/"+watched)
+	b.waitForText(t, ".headlines", "Passed")
 	s.do("delete", watched)
 	b.waitForText(t, "h1", "was deleted")
+	b.do(t, chromedp.Navigate(link))
+	b.waitForText(t, "main", "deleted")
 }
 
 func readOffline(t *testing.T, b *browser, page string) {
@@ -188,11 +190,11 @@ func otherNetwork(t *testing.T) (name string, address netip.Addr) {
 	return name, here.Next()
 }
 
+// It runs alone, as Chromium drops its requests when an interface of its network comes or goes.
 func TestLinkFromAnotherNetwork(t *testing.T) {
 	namespace, address := otherNetwork(t)
-	t.Setenv("no_proxy", "*")
 	b, u := openBrowser(t), newUser(t)
-	id := u.profiledRun()
+	id := u.result("run hpl --np 2 --n 400 --profile").ID
 	serve := exec.Command("ip", "netns", "exec", namespace, binary, "serve", "--listen", ":8080")
 	log, err := os.Create(filepath.Join(t.TempDir(), "serve.log"))
 	if err != nil {

@@ -3,11 +3,13 @@ package e2e
 import "testing"
 
 func TestBrowserSweepsRanks(t *testing.T) {
+	t.Parallel()
 	b, s := openBrowser(t), startServer(t)
 	b.open(t, s.link)
 	b.fill(t, "suite", "hpl")
 	b.waitForText(t, "#start", "HPL.dat")
 	b.fill(t, "option-n", "200")
+	b.click(t, "#placement summary")
 	b.fill(t, "over", "ranks")
 	b.fill(t, "values", "1,none")
 	b.click(t, "#start [type=submit]")

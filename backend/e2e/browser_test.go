@@ -40,7 +40,7 @@ func openBrowser(t *testing.T) *browser {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1440, 900),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	for _, flag := range []string{"disable-gpu", "disable-quic", "disable-background-networking", "disable-component-update", "disable-sync"} {
+	for _, flag := range []string{"disable-gpu", "disable-quic", "disable-background-networking", "disable-component-update", "disable-sync", "no-proxy-server"} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
@@ -120,6 +120,23 @@ func (b *browser) open(t *testing.T, address string) {
 	b.waitUntil(t, "the wasm", func() bool { return b.has("main") && !b.has("#app-wasm-loader") })
 }
 
+// follow goes to an address as a link would, which spares a live page loading the wasm again.
+func (b *browser) follow(t *testing.T, address string) {
+	t.Helper()
+	if b.eval("typeof goappNav") == "function" {
+		b.eval(`String(goappNav(%q))`, address)
+	} else {
+		b.open(t, address)
+	}
+}
+
+// unwatched returns the owner in a terminal that does not see the server, so that the ranks do not rest for its pages.
+func (s *server) unwatched() user {
+	u := s.user
+	u.temp = u.t.TempDir()
+	return u
+}
+
 // click goes by the element and not by its position, which a redraw can move before the click lands.
 func (b *browser) click(t *testing.T, selector string) {
 	t.Helper()
@@ -140,7 +157,7 @@ func (b *browser) fill(t *testing.T, name, value string) {
 // chooseHPL leaves the form ready to start HPL on two ranks.
 func (b *browser) chooseHPL(t *testing.T, s *server) {
 	t.Helper()
-	b.open(t, s.link)
+	b.follow(t, s.link)
 	b.fill(t, "suite", "hpl")
 	b.waitForText(t, "#start", "HPL.dat")
 	b.fill(t, "ranks", "2")
@@ -153,6 +170,7 @@ var smallInput = strings.Join([]string{
 }, "\n")
 
 func TestBrowser(t *testing.T) {
+	t.Parallel()
 	b, s := openBrowser(t), startServer(t)
 	var finished string // the address of the first run, which later steps look at
 	for _, step := range []struct {
@@ -160,7 +178,7 @@ func TestBrowser(t *testing.T) {
 		run  func(*testing.T)
 	}{
 		{"watch a run", func(t *testing.T) { finished = watchRun(t, b, s) }},
-		{"edit the system", func(t *testing.T) { editSystem(t, b, finished) }},
+		{"edit the system", func(t *testing.T) { editSystem(t, b) }},
 		{"input file", func(t *testing.T) { runInputFile(t, b, s) }},
 		{"cancel", func(t *testing.T) { cancelRun(t, b, s) }},
 		{"visitor", func(t *testing.T) { visit(t, b, s, finished) }},
@@ -192,14 +210,14 @@ func watchRun(t *testing.T, b *browser, s *server) (address string) {
 	if address := b.eval("location.href"); address != s.url+"/" {
 		t.Errorf("the address bar shows %s", address)
 	}
-	b.fill(t, "option-n", "3000")
+	b.fill(t, "option-n", "600")
 	b.click(t, "#start [type=submit]")
 	b.waitForText(t, "#status", "Finished, passed")
 	if !b.received(`"ended"`) {
 		t.Error("the run's end did not arrive over the websocket")
 	}
 	b.waitForText(t, ".headlines", `(?s)HPL\s+[\d.]+\s+[GT]Flop/s.*Passed`)
-	b.waitForText(t, ".cases tbody", `\s3000\s.*Passed`)
+	b.waitForText(t, ".cases tbody", `\s600\s.*Passed`)
 
 	b.waitUntil(t, "the owner's controls", func() bool { return b.has("#edit") })
 	address, watched := b.eval("location.href"), b.text("main")
@@ -213,8 +231,7 @@ func watchRun(t *testing.T, b *browser, s *server) (address string) {
 
 const markup = `<img src=x onerror="alert(1)"> & </script> 100%s`
 
-func editSystem(t *testing.T, b *browser, address string) {
-	b.open(t, address)
+func editSystem(t *testing.T, b *browser) {
 	b.click(t, "#edit")
 	b.fill(t, "affiliation", markup)
 	b.fill(t, "speed", "fast")
@@ -248,8 +265,8 @@ func runInputFile(t *testing.T, b *browser, s *server) {
 // cancelRun starts a run that lasts long enough to show its progress on any machine.
 func cancelRun(t *testing.T, b *browser, s *server) {
 	b.chooseHPL(t, s)
-	b.fill(t, "option-n", "10000")
-	b.fill(t, "option-nb", "8")
+	b.fill(t, "option-n", "5000")
+	b.fill(t, "option-nb", "1")
 	b.click(t, "#start [type=submit]")
 	b.waitForText(t, "#progress", `(?s)HPL.*left`)
 	first := b.text("#progress")
@@ -271,12 +288,14 @@ func visit(t *testing.T, b *browser, s *server, address string) {
 	b.eval("localStorage.clear()")
 	b.open(t, address)
 	b.waitForText(t, "#system", regexp.QuoteMeta(markup))
-	b.waitForText(t, ".cases tbody", `\s3000\s.*Passed`)
+	b.waitForText(t, ".cases tbody", `\s600\s.*Passed`)
 	if b.has("#edit") {
 		t.Error("a visitor is offered the owner's controls")
 	}
 	for _, home := range []string{s.url + "/", s.url + "/#token=wrong"} {
-		b.open(t, home)
+		b.follow(t, address)
+		b.waitUntil(t, "the run", func() bool { return b.has("#system") })
+		b.follow(t, home)
 		b.waitForText(t, "#locked", "flopdeck serve")
 	}
 }

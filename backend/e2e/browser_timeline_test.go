@@ -22,6 +22,7 @@ func (b *browser) onTimeline(t *testing.T, across, down float64) (x, y float64) 
 }
 
 func TestBrowserShowsATimeline(t *testing.T) {
+	t.Parallel()
 	b, s := openBrowser(t), startServer(t)
 	b.chooseHPL(t, s)
 	b.fill(t, "option-n", "1000")

@@ -6,6 +6,7 @@ import (
 )
 
 func TestBrowserIssuesAndRevokesLinks(t *testing.T) {
+	t.Parallel()
 	b, s := openBrowser(t), startServer(t)
 	b.open(t, s.link)
 	b.fill(t, "token-name", "Année 1")
