@@ -110,10 +110,7 @@ func column(t *shared.Table, key string) (c shared.Column) {
 func numbers(t *shared.Table, key string, log bool) []float64 {
 	values, score := make([]float64, len(t.Cases)), column(t, key).Better != ""
 	for i, c := range t.Cases {
-		values[i] = t.Value(c, key).Float()
-		if r := c.Repeats[key]; r != nil {
-			values[i] = r.Median.Float()
-		}
+		values[i] = t.Median(c, key).Float()
 		if score && c.Verdict == shared.Failed || log && values[i] <= 0 {
 			values[i] = math.NaN()
 		}

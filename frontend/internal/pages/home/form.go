@@ -53,7 +53,7 @@ func (f *runForm) Render() app.UI {
 		&suiteFields{Suite: suite, HasInput: &f.hasInput},
 		app.Div().Class("pair brief").Body(
 			tickBox("profile", "Profile", "Where the time goes.", false),
-			tickBox("trace", "Trace", "A timeline of the ranks.", false),
+			tickBox("trace", "Trace", "For a timeline.", false),
 		),
 		app.Details().ID("placement").Class("more").Body(
 			app.Summary().Text("More options"),

@@ -198,7 +198,7 @@ func (p *lessonPage) form() app.UI {
 	return app.Form().Class("stack").OnSubmit(p.start).Body(
 		controls(p.lesson),
 		app.Div().Class("actions").Body(
-			app.Button().ID("run").Type("submit").Class("primary").Disabled(!p.owner || p.busy).Text("Run it"),
+			app.Button().ID("run").Type("submit").Class("primary").Hidden(!p.owner).Disabled(p.busy).Text("Run it"),
 			app.Span().Class("about").Hidden(p.owner).Text("Only the owner of this server can start the run. Its answer then has a link that anybody can open."),
 		),
 	)

@@ -56,6 +56,7 @@ func (p *lessonsPage) Render() app.UI {
 func Problem(err error) app.UI {
 	return ui.Layout(ui.Message("This lesson cannot be shown",
 		ui.Notice("warn", ui.ErrorText(err)),
+		app.P().Text("If the fault is in the lesson's file, mend that and reload this page."),
 		app.P().Body(app.A().Href(shared.LessonsPath).Text("Go to the list of lessons")),
 	))
 }

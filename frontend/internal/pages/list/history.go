@@ -133,38 +133,51 @@ func historyNote(h *shared.History) string {
 	return note + " Failed figures are left out."
 }
 
+// historyTable leaves out the columns that no run has anything for.
 func historyTable(figure shared.Measure, points []shared.HistoryPoint, unit string) app.UI {
-	var rows []app.UI
-	for i, p := range slices.Backward(points) {
-		when, change, work, origin := "no date", "", p.Work, p.Origin
+	columns := []struct {
+		heading, class string
+		text           func(i int) string
+	}{
+		{"Repeats", "", func(i int) string { return repeatRange(points[i]) }},
+		{"Change", "text", func(i int) string {
+			if i == 0 || points[i].Changed || points[i-1].Date.IsZero() {
+				return ""
+			}
+			return changeFrom(points[i-1], points[i], figure.Better)
+		}},
+		{"Work", "text", func(i int) string { return map[bool]string{true: "Differs: "}[points[i].Changed] + points[i].Work }},
+		{"Caveats", "text caveat", func(i int) string { return points[i].Caveats }},
+		{"Run", "text", func(i int) string {
+			return ui.Dotted(points[i].Title, strings.TrimPrefix(points[i].Origin, "measured"))
+		}},
+	}
+	head := []app.UI{app.Th().Class("text").Text("Date"), app.Th().Body(app.Span().Text(figure.Label), app.Span().Class("unit").Text(unit))}
+	rows := make([][]app.UI, len(points))
+	for i, p := range points {
+		when := "no date"
 		if !p.Date.IsZero() {
 			when = ui.Date(p.Date)
 		}
-		if p.Changed {
-			work = "Differs: " + work
-		} else if i > 0 && !points[i-1].Date.IsZero() {
-			change = changeFrom(points[i-1], p, figure.Better)
-		}
-		if origin == "measured" {
-			origin = ""
-		}
-		rows = append(rows, app.Tr().Body(
-			app.Td().Class("text").Body(app.A().Href("/runs/%s", p.Run).Text(when)),
-			app.Td().Class("strong").Text(shared.Round(p.Value)),
-			app.Td().Text(repeatRange(p)),
-			app.Td().Class("text").Text(change),
-			app.Td().Class("text").Text(work),
-			app.Td().Class("text caveat").Text(p.Caveats),
-			app.Td().Class("text").Text(ui.Dotted(p.Title, origin)),
-		))
+		rows[i] = []app.UI{app.Td().Class("text").Body(app.A().Href("/runs/%s", p.Run).Text(when)), app.Td().Class("strong").Text(shared.Round(p.Value))}
 	}
-	text := func(heading string) app.UI { return app.Th().Class("text").Text(heading) }
+	for _, c := range columns {
+		texts := make([]string, len(points))
+		for i := range texts {
+			texts[i] = c.text(i)
+		}
+		if slices.Max(texts) == "" {
+			continue
+		}
+		head = append(head, app.Th().Class(c.class).Text(c.heading))
+		for i, text := range texts {
+			rows[i] = append(rows[i], app.Td().Class(c.class).Text(text))
+		}
+	}
+	slices.Reverse(rows)
 	return app.Div().Class("scroll").TabIndex(0).Body(app.Table().Class("cases").Body(
-		app.THead().Body(app.Tr().Body(
-			text("Date"), app.Th().Body(app.Span().Text(figure.Label), app.Span().Class("unit").Text(unit)), app.Th().Text("Repeats"),
-			text("Change"), text("Work"), text("Caveats"), text("Run"),
-		)),
-		app.TBody().Body(rows...),
+		app.THead().Body(app.Tr().Body(head...)),
+		app.TBody().Body(app.Range(rows).Slice(func(i int) app.UI { return app.Tr().Body(rows[i]...) })),
 	))
 }
 

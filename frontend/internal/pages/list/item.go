@@ -72,8 +72,8 @@ func (item *runItem) fold() app.UI {
 // programName returns that of the file in a command line, as the run's own page does.
 func programName(line string) string {
 	word, _, _ := strings.Cut(line, " ")
-	if quoted, is := strings.CutPrefix(line, "'"); is {
-		word, _, _ = strings.Cut(quoted, "'")
+	if strings.IndexAny(line, `'"`) == 0 {
+		word, _, _ = strings.Cut(line[1:], line[:1])
 	}
 	return shared.Spec{Program: []string{word}}.ProgramName()
 }

@@ -33,12 +33,7 @@ func heading(r *shared.Result) string { return cmp.Or(r.Label.Title, subject(r))
 
 // subject says what ran where.
 func subject(r *shared.Result) string {
-	suite, name := cmp.Or(r.Spec.ProgramName(), ui.WorkName(r.Spec.Suite, r.Spec.Sweep.Setting()), "Run"), r.System.Entered["name"]
-	if r.Origin != nil {
-		if i := slices.IndexFunc(r.Origin.Stated, func(s shared.Statement) bool { return s.Label == "System Name" }); i >= 0 {
-			name = cmp.Or(name, r.Origin.Stated[i].Value)
-		}
-	}
+	suite, name := cmp.Or(r.Spec.ProgramName(), ui.WorkName(r.Spec.Suite, r.Spec.Sweep.Setting()), "Run"), cmp.Or(r.System.Entered["name"], r.Stated("System Name"))
 	if r.Awaited > 0 { // the entries are still those of the machine that started it
 		name = shared.Count(r.Awaited, "host")
 	}
