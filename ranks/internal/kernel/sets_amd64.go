@@ -7,16 +7,18 @@ import "golang.org/x/sys/cpu"
 func vectorSets() []*Set { return []*Set{avx512(), avx2()} }
 
 func avx2() *Set {
-	return &Set{
-		Name: "AVX2", Vector: true, MostFlops: 16, Runnable: cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI2,
-		MR: 12, NR: 4, MC: 8160, KC: 256, NC: blockColumns(12, 256),
-		Multiply: multiplyAVX2, Solve: solveAVX2, PackMR: pack12AVX2, PackNR: pack4AVX2, SwapRows: swapRowsAMD64,
-		Transpose: transposeAVX2, TransposeAdd: transposeAddAVX2,
-		Copy: copyAVX2, Scale: scaleAVX2, Add: addAVX2, Triad: triadAVX2, AddFloat32: addFloat32AVX2, MaxAbs: maxAbsAVX2,
-		Radix2: radix2AVX2, Radix4: radix4AVX2,
-		GatherRows: gatherRowsAVX2, ScatterRows: scatterRowsAVX2, TwiddleTranspose: twiddleTransposeAVX2,
-		UpdatePolynomial: updatePolynomialAMD64, UpdateLCG: updateLCGAMD64, ApplyUpdates: applyUpdatesAMD64,
-	}
+	s := Portable(12, 4)
+	s.Name, s.Vector, s.MostFlops = "AVX2", true, 16
+	s.Runnable = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI2
+	s.MC, s.KC, s.NC = 8160, 256, blockColumns(12, 256)
+	s.Multiply, s.Solve, s.PackMR, s.PackNR, s.SwapRows = multiplyAVX2, solveAVX2, pack12AVX2, pack4AVX2, swapRowsAMD64
+	s.Transpose, s.TransposeAdd = transposeAVX2, transposeAddAVX2
+	s.Copy, s.Scale, s.Add, s.Triad = copyAVX2, scaleAVX2, addAVX2, triadAVX2
+	s.AddFloat32, s.MaxAbs = addFloat32AVX2, maxAbsAVX2
+	s.Radix2, s.Radix4 = radix2AVX2, radix4AVX2
+	s.GatherRows, s.ScatterRows, s.TwiddleTranspose = gatherRowsAVX2, scatterRowsAVX2, twiddleTransposeAVX2
+	s.UpdatePolynomial, s.UpdateLCG, s.ApplyUpdates = updatePolynomialAMD64, updateLCGAMD64, applyUpdatesAMD64
+	return s
 }
 
 func avx512() *Set {
