@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
+	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
+	"github.com/flopdeck/flopdeck/ranks/internal/transports"
 )
 
 // liveHeap covers every buffer that can grow: those of the engines, of NATS's clients and of its server.
@@ -26,8 +28,14 @@ func underLoad(t *testing.T, size int, body func(*testing.T, *comm.Comm)) {
 	if raceDetector {
 		t.Skip("the race detector would multiply the memory and the time")
 	}
-	for _, name := range []string{"shm", "shm/no-direct", "tcp", "nats"} {
-		t.Run(name, func(t *testing.T) { setups[name].Run(t, size, func(c *comm.Comm) { body(t, c) }) })
+	loaded := map[string]commtest.Setup{"shm/no-direct": setups["shm/no-direct"]}
+	for _, kind := range transports.All {
+		if kind.Name != hybrid { // it has no buffers beside those of its parts
+			loaded[kind.Name] = commtest.Setup{Transport: kind.Name}
+		}
+	}
+	for name, setup := range loaded {
+		t.Run(name, func(t *testing.T) { setup.Run(t, size, func(c *comm.Comm) { body(t, c) }) })
 	}
 }
 

@@ -18,10 +18,15 @@ func run(t *testing.T, rig benchtest.Rig, only string) *shared.Plan {
 	t.Helper()
 	options := map[string]string{"only": only, "dgemm-n": "64", "hpl-n": "100", "fft-n": "4096", "stream-n": "1000", "largest": "9000"}
 	return rig.Run(t, func(m bench.Machine) []bench.Step {
-		m.Flops /= 1000 // shortens the trials of the peak
 		p, err := plan(bench.Request{Spec: shared.Spec{Ranks: m.Ranks, Options: options}, Machine: m})
 		if err != nil {
 			panic(err)
+		}
+		for i, step := range p.Steps {
+			p.Steps[i].Run = func(e *bench.Env) {
+				e.Machine.Flops /= 1000 // shortens the trials of the peak
+				step.Run(e)
+			}
 		}
 		return p.Steps
 	})
