@@ -22,11 +22,13 @@ import (
 
 // All returns every suite, in the order in which they are offered.
 func All() []bench.Suite {
-	everything := bench.Suite{
-		Suite: shared.Suite{Name: shared.AllSuites, Title: "All suites", About: "Every suite in turn, sized by the preset.", Options: wholeOptions},
-		Plan:  planWhole,
-	}
-	return slices.Concat([]bench.Suite{everything, hpcc.Suite, gemm.Suite, imb.Suite, bandwidth.Suite}, hpcc.Parts(), []bench.Suite{ladder.Suite, imbalance.Suite, roofline.Suite, predict.Suite, check.Suite})
+	return slices.Concat([]bench.Suite{everything, hpcc.Suite, gemm.Suite, imb.Suite, bandwidth.Suite}, hpcc.Parts(), []bench.Suite{
+		ladder.Suite,
+		imbalance.Suite,
+		roofline.Suite,
+		predict.Suite,
+		check.Suite,
+	})
 }
 
 // Find returns the suite with a name.

@@ -13,6 +13,12 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
+// everything is what runs when no suite is named.
+var everything = bench.Suite{
+	Suite: shared.Suite{Name: shared.AllSuites, Title: "All suites", About: "Every suite in turn, sized by the preset.", Options: wholeOptions},
+	Plan:  planWhole,
+}
+
 // whole lists the suites that a plain run goes through, with those of their options that a preset would choose.
 var whole = []struct {
 	shared.Suite
