@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -105,6 +106,11 @@ func TestClusterRunsThroughSSH(t *testing.T) {
 	if !strings.Contains(strings.Join(r.Notes, " "), "not RDMA") {
 		t.Errorf("the notes are %q", r.Notes)
 	}
+	if got := ranksOfNodes(b.result("run imb --hosts node[1-4]:1 --exclude node[3-4] -iter 1 -msglog 2 Bcast")); got != "node1:1 node2:1" {
+		t.Errorf("IMB ran on %s", got)
+	}
+	b.expectSaid(0, "baseline save last ours", "--baseline 'ours' --hosts 'node[1-2]'")
+	b.expectSaid(0, "run --like last", "on this machine alone", "add --hosts 'node[1-2]'")
 	// The head has no sshd, so localhost cannot have been logged in to.
 	if got := ranksOfNodes(b.result("run dgemm --n 50 --np 3 --hosts localhost:2,node[1-2]:2")); got != "localhost:2 node1:1" {
 		t.Errorf("3 ranks went to %s", got)
@@ -172,12 +178,15 @@ func TestClusterCopiesTheBinaryOnce(t *testing.T) {
 func TestClusterNamesHostsThatNeedAnotherBuild(t *testing.T) {
 	t.Parallel()
 	b := newTestbed(t, 3)
-	version := strings.TrimSpace(strings.TrimPrefix(b.do("--version"), "flopdeck version "))
-	other := "X" + version[1:]
+	edited := patchedBinary(t, "// Flopdeck measures how fast", "// Flopdeck measures how slow") // in the embedded main.go
+	name := func(program string) string {
+		return regexp.MustCompile(`version (.* source \w+)`).FindStringSubmatch(string(surely(exec.Command(program, "--version").Output())))[1]
+	}
+	version, other := name(binary), name(edited)
 	for _, h := range b.hosts {
 		h.pretend("s390x")
 	}
-	b.hosts[1].install(patchedBinary(t, version, other))
+	b.hosts[1].install(edited)
 	b.hosts[2].install(binary)
 	said := b.expectSaid(1, "run dgemm --n 50 --hosts "+b.names(2),
 		"host node1 did not join: it is linux/s390x, this flopdeck is for linux/"+runtime.GOARCH, "GOOS=linux GOARCH=s390x go build -o flopdeck-linux-s390x .",
@@ -210,7 +219,7 @@ func TestClusterNamesAllHostsThatDoNotJoin(t *testing.T) {
 	// Nothing listens on that port of node1.
 	b.expectSaid(1, "run dgemm --n 50 --join-timeout 6s --rendezvous 10.77.0.1:4333 --hosts nobody@node1,node2,node3",
 		"host node1 did not join", "Permission denied", "ssh-copy-id nobody@node1",
-		"host node2 did not join", "timed out",
+		"host node2 did not join", "timed out", "ssh -v node2 true",
 		"host node3 did not join", "nats://10.77.0.1:4333", "--rendezvous", "--nats")
 	b.expectNothingLeft()
 }

@@ -238,7 +238,7 @@ func TestExecLeavesNothing(t *testing.T) {
 	_, _ = fmt.Fscan(pipe, &pid)
 	_, _ = io.CopyN(io.Discard, pipe, 1<<20)
 	_ = pipe.Close()
-	if _ = endless.Wait(); endless.ProcessState.ExitCode() != 1 || !strings.Contains(said.String(), "broken pipe") {
+	if _ = endless.Wait(); endless.ProcessState.ExitCode() != 141 || strings.Contains(said.String(), "flopdeck:") {
 		t.Errorf("after its pipe was closed: %s\n%s", endless.ProcessState, &said)
 	}
 	expectEnded(t, pid)

@@ -74,7 +74,7 @@ func (u user) expectOneRun(route string, tasks int) shared.Result {
 		u.t.Errorf("%d ranks ran by the route %q, and %s", len(r.Ranks), r.Route, r.Verdict)
 	}
 	for line, want := range map[string]string{
-		"run --help":                 "Available Commands",
+		"run --help":                 "Suites:",
 		"run dgemm --nn 5":           "unknown flag",
 		"run hpl --input nosuchfile": "no such file",
 		"run --np 7":                 "leave --np out",

@@ -130,6 +130,13 @@ func TestEachScoreIsJudgedInItsOwnDirection(t *testing.T) {
 			t.Errorf("the differences are %q", got)
 		}
 	}
+	wider := measured(t, "dgemm", "shm", 1)
+	wider.Nodes = make([]shared.Node, 3)
+	base := measured(t, "dgemm", "shm", 1)
+	base.Nodes = make([]shared.Node, 2)
+	if got := strings.Join((Criteria{Baseline: &Baseline{Result: base}}).Differences(wider), "; "); got != "Hosts 3 here, 2 there" {
+		t.Errorf("the differences are %q", got)
+	}
 	other := declared(t, "stream", "shm")
 	if _, err := (Criteria{Baseline: &Baseline{Result: measured(t, "dgemm", "shm", 1)}}).Bind(other.Spec, other.Plan); err == nil {
 		t.Error("a baseline with nothing in common is taken")

@@ -88,15 +88,9 @@ func (b *Baseline) finding(f shared.Figure, base shared.Value) shared.Finding {
 
 // differences names the ranks, hosts and sizes in which a run differs from the baseline, as far as it states them yet.
 func (b *Baseline) differences(r *shared.Result) (all []string) {
-	add := func(what string, here, there any) {
-		all = append(all, fmt.Sprintf("%s %v here, %v there", what, here, there))
-	}
-	if here, there := len(r.Nodes), len(b.Result.Nodes); here != there && min(here, there) > 0 {
-		add("Hosts", here, there)
-	}
 	for _, p := range compare.New([]*shared.Result{b.Result, r}, 0).Parameters {
 		if p.Work {
-			add(p.Label, p.Values[1], p.Values[0])
+			all = append(all, fmt.Sprintf("%s %s here, %s there", p.Label, p.Values[1], p.Values[0]))
 		}
 	}
 	return all

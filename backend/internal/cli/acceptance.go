@@ -26,11 +26,11 @@ type acceptanceFlags struct {
 }
 
 func (f *acceptanceFlags) add(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.expect, "expect", nil, "exit 1 unless a Summary key or a figure meets a bound, such as 'HPL_Tflops>=0.5' or 'HPL >= 500 GFlop/s'; may be repeated")
-	flags.StringVar(&f.baseline, "baseline", "", "repeat the work of a good run, given by its saved name, its ID, a file or its link, and exit 1 if a score falls short of it")
-	flags.StringVar(&f.tolerance, "tolerance", "10%", "by how much a score may be worse than the baseline's")
-	flags.DurationVar(&f.duration, "duration", 0, "repeat the run in rounds for so long, such as 30m or 48h, and judge every round")
-	flags.StringVar(&f.junit, "junit", "", "also write the report as JUnit XML to this file")
+	flags.StringArrayVar(&f.expect, "expect", nil, "exit 1 unless a Summary key or a figure meets a `BOUND`, such as 'HPL_Tflops>=0.5' or 'HPL >= 500 GFlop/s'; may be repeated")
+	flags.StringVar(&f.baseline, "baseline", "", "repeat the work of a `BASELINE`, given by its saved name, a run's ID, a file or a link, and exit 1 if a score falls short of it")
+	flags.StringVar(&f.tolerance, "tolerance", "10%", "let a score be `PERCENT` worse than the baseline's")
+	flags.DurationVar(&f.duration, "duration", 0, "burn in: repeat the run in rounds for a `TIME`, such as 30m or 48h, and judge every round")
+	flags.StringVar(&f.junit, "junit", "", "also write the report as JUnit XML to `FILE`")
 }
 
 // check refuses what is wrong with the flags themselves, and returns the expectations.
@@ -99,13 +99,9 @@ func (f *acceptanceFlags) findBaseline(ctx context.Context, s *store.Store) (*mo
 
 func nearestBaseline(name string, saved []store.Baseline) string {
 	if len(saved) == 0 {
-		return "flopdeck baseline save ID NAME saves one"
+		return howToSaveBaseline
 	}
-	var names []string
-	for _, b := range saved {
-		names = append(names, b.Name)
-	}
-	return "the nearest name is " + shared.Nearest(name, names)
+	return choicesFor(name, baselineNames(saved))
 }
 
 func (f *acceptanceFlags) saveJUnit(r *shared.Result) error {

@@ -23,10 +23,11 @@ func agentCommand() *cobra.Command {
 	var name, authority string
 	cmd := &cobra.Command{
 		Use: "agent", Short: "Join a server, so that its dashboard can start runs on this machine",
-		Long: "Join a server, so that its dashboard can start runs on this machine.\n" +
-			"The join link goes in $" + shared.JoinVariable + "; " + howToJoin + ".\nThe agent reconnects by itself until its token is revoked.",
+		Long: "Join a server, so that its dashboard can start runs on this machine. The join link goes in $" + shared.JoinVariable + "; " + howToJoin +
+			". The agent reconnects by itself until its token is revoked.",
+		Example: "  " + shared.JoinVariable + "='https://bench.example.org/join#token=TOKEN' flopdeck agent",
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 { // cobra's message would repeat the token
+			if len(args) > 0 { // the usual message could repeat the token
 				return fmt.Errorf("the join link goes in $%s, as other users can see a command's arguments", shared.JoinVariable)
 			}
 			return nil
@@ -43,8 +44,8 @@ func agentCommand() *cobra.Command {
 			return exitError{statusInterrupted, errors.New("the agent was stopped")}
 		},
 	}
-	cmd.Flags().StringVar(&name, "name", "", "by which the server lists this machine (default its host name)")
-	cmd.Flags().StringVar(&authority, "ca", "", "PEM file of a private authority that signed the server's certificate")
+	cmd.Flags().StringVar(&name, "name", "", "have the server list this machine as `NAME` (default its host name)")
+	cmd.Flags().StringVar(&authority, "ca", "", "trust the private authority in this PEM `FILE` for the server's certificate")
 	return cmd
 }
 

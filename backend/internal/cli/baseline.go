@@ -1,12 +1,8 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -15,22 +11,25 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
+const howToSaveBaseline = "flopdeck baseline save ID NAME saves one"
+
 func (a *app) baselineCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "baseline", Short: "Save, list and delete the good runs that --baseline judges others by", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }, // or cobra would take any word for a command
-	}
-	cmd.AddCommand(a.saveBaselineCommand(), a.listBaselinesCommand(), a.deleteBaselineCommand())
-	return cmd
+	return menu(&cobra.Command{
+		Use: "baseline", Short: "Name the good runs that --baseline judges others by",
+		Example: "  flopdeck baseline save last rack-a\n  flopdeck run --baseline rack-a --tolerance 5%",
+	}, a.saveBaselineCommand(), a.listBaselinesCommand(), a.deleteBaselineCommand())
 }
 
 func (a *app) saveBaselineCommand() *cobra.Command {
 	var replace bool
 	cmd := &cobra.Command{
-		Use: "save ID NAME", Short: "Give a name to a finished run whose checks passed", Args: cobra.ExactArgs(2),
+		Use: "save ID NAME", Short: "Give a name to a finished run whose checks passed",
+		Long:    "Give a name to a finished run whose checks passed.\n\n" + idHelp,
+		Example: "  flopdeck baseline save last rack-a",
+		Args:    takes(2, ""), ValidArgsFunction: firstOnly(a.completeFrom(runChoices)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx, id, name := cmd.Context(), args[0], args[1]
-			return a.withStore(ctx, func(s *store.Store) error {
+			ctx, name := cmd.Context(), args[1]
+			return a.withRun(ctx, args[0], func(s *store.Store, id string) error {
 				result, err := s.Result(ctx, id)
 				if err != nil {
 					return asUsage(err)
@@ -41,7 +40,7 @@ func (a *app) saveBaselineCommand() *cobra.Command {
 				if err := s.SaveBaseline(ctx, name, id, replace); err != nil {
 					return asUsage(err)
 				}
-				fmt.Fprintf(os.Stderr, "Saved. To judge a run by it: flopdeck run --baseline '%s'\n", name)
+				sayf("Saved. To judge a run by it: flopdeck run --baseline '%s'%s", name, hostsFlagOf(result))
 				return nil
 			})
 		},
@@ -51,42 +50,36 @@ func (a *app) saveBaselineCommand() *cobra.Command {
 }
 
 func (a *app) listBaselinesCommand() *cobra.Command {
-	var format string
+	var format formatFlag
 	cmd := &cobra.Command{
-		Use: "list", Short: "List the baselines with their runs", Args: cobra.NoArgs,
+		Use: "list", Short: "List the baselines with their runs", Args: takes(0, ""),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if format != "text" && format != "json" {
-				return usage(fmt.Errorf("the format must be text or json, not %q", format))
+			if err := format.check(); err != nil {
+				return err
 			}
 			return a.withStore(cmd.Context(), func(s *store.Store) error {
 				baselines, err := s.Baselines(cmd.Context())
-				switch {
-				case err != nil:
+				if err != nil {
 					return err
-				case format == "json":
-					return json.NewEncoder(cmd.OutOrStdout()).Encode(baselines)
 				}
-				return writeBaselines(cmd.OutOrStdout(), baselines)
+				if len(baselines) == 0 {
+					defer say("There are no baselines yet; " + howToSaveBaseline + ".")
+				}
+				return writeRows(cmd.OutOrStdout(), format, baselines, "name\tid\tsaved\thost\tsuite\tranks", func(b store.Baseline) string {
+					return fmt.Sprintf("%s\t%s\t%s\t%s\t%s\t%d",
+						b.Name, b.Run.ID, b.Saved.Local().Format(toTheMinute), shared.Printable(b.Run.Machine()), shared.Printable(b.Run.Suite), b.Run.Ranks)
+				})
 			})
 		},
 	}
-	cmd.Flags().StringVar(&format, "format", "text", "of the list: text, json")
+	format.add(cmd.Flags(), "text", "json")
 	return cmd
-}
-
-func writeBaselines(w io.Writer, baselines []store.Baseline) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "name\tid\tsaved\thost\tsuite\tranks") // Flush reports any error
-	for _, b := range baselines {
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%d\n",
-			b.Name, b.Run.ID, b.Saved.Local().Format("2006-01-02 15:04"), shared.Printable(b.Run.Machine()), shared.Printable(b.Run.Suite), b.Run.Ranks)
-	}
-	return table.Flush()
 }
 
 func (a *app) deleteBaselineCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "delete NAME...", Short: "Forget baselines; their runs stay", Args: cobra.MinimumNArgs(1),
+		Use: "delete NAME...", Short: "Forget baselines; their runs stay",
+		Args: atLeast(1), ValidArgsFunction: a.completeFrom(baselineChoices),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return a.withStore(cmd.Context(), func(s *store.Store) error {
 				var errs []error
@@ -97,4 +90,11 @@ func (a *app) deleteBaselineCommand() *cobra.Command {
 			})
 		},
 	}
+}
+
+func baselineNames(saved []store.Baseline) (names []string) {
+	for _, b := range saved {
+		names = append(names, b.Name)
+	}
+	return names
 }

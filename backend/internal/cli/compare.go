@@ -4,69 +4,76 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/flopdeck/flopdeck/backend/internal/redact"
 	"github.com/flopdeck/flopdeck/backend/internal/report"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
 	"github.com/flopdeck/flopdeck/shared/compare"
 )
 
-func (a *app) compareCommands() []*cobra.Command {
-	var baseline, format string
-	var anonymous bool
+func (a *app) compareCommand() *cobra.Command {
+	var (
+		baseline  string
+		format    formatFlag
+		anonymous bool
+	)
 	cmd := &cobra.Command{
 		Use: "compare ID ID...", Short: "Show stored runs side by side",
-		Long: fmt.Sprintf("Show up to %d stored runs side by side, against a baseline. A run's link stands for its ID.", compare.MaxRuns),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			write, err := report.FindComparison(format)
-			if err != nil {
-				return usage(err)
-			}
-			q, err := compare.NewQuery(args, baseline)
-			if err != nil {
-				return usage(fmt.Errorf("%w; flopdeck list shows the runs in this store, and flopdeck import adds files to it", err))
-			}
-			if len(q.Runs) < 2 {
-				return usage(errors.New("a comparison needs at least two different runs"))
+		Long:    fmt.Sprintf("Show up to %d stored runs side by side, against one of them.\n\n%s", compare.MaxRuns, idHelp),
+		Example: "  flopdeck compare k3xq last\n  flopdeck compare k3xq 7fwa last --format markdown",
+		Args:    atLeast(1), ValidArgsFunction: a.completeFrom(runChoices),
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if err := format.check(); err != nil {
+				return err
 			}
 			ctx := cmd.Context()
 			return a.withStore(ctx, func(s *store.Store) error {
+				q, err := queryOf(ctx, s, names, baseline)
+				if err != nil {
+					return err
+				}
 				var results []*shared.Result
 				for _, id := range q.Runs {
 					result, err := s.Result(ctx, id)
-					if errors.Is(err, fs.ErrNotExist) {
-						return usage(fmt.Errorf("%w; flopdeck list shows the runs in this store", err))
-					} else if err != nil {
-						return err
+					if err != nil {
+						return asUsage(err)
 					}
 					results = append(results, withoutNames(result, anonymous))
 				}
-				defer a.printComparisonLink(ctx, s, q)
-				return write(cmd.OutOrStdout(), compare.New(results, q.BaselineIndex()))
+				return a.writeComparison(ctx, s, cmd.OutOrStdout(), format.name, q, results)
 			})
 		},
 	}
-	cmd.Flags().StringVar(&baseline, "baseline", "", "the run that the others are set against (default the first)")
-	cmd.Flags().StringVar(&format, "format", "text", "of the comparison: "+report.ComparisonNames)
-	cmd.Flags().BoolVar(&anonymous, "anonymous", false, "leave host and user names out")
-	return []*cobra.Command{cmd}
+	cmd.Flags().StringVar(&baseline, "baseline", "", "set the others against the run with this `ID` (default the first)")
+	format.add(cmd.Flags(), strings.Split(report.ComparisonNames, ", ")...)
+	addAnonymous(cmd.Flags(), &anonymous)
+	return cmd
 }
 
-func withoutNames(r *shared.Result, wanted bool) *shared.Result {
-	if wanted {
-		return redact.Names(r)
+func queryOf(ctx context.Context, s *store.Store, names []string, baseline string) (q compare.Query, err error) {
+	ids, err := wholeIDs(ctx, s, append([]string{baseline}, names...))
+	if err != nil {
+		return q, err
 	}
-	return r
+	if q, err = compare.NewQuery(ids[1:], ids[0]); err != nil {
+		return q, usage(fmt.Errorf("%w; flopdeck list shows the runs in this store, and flopdeck import adds files to it", err))
+	}
+	if len(q.Runs) < 2 {
+		return q, usage(errors.New("a comparison needs at least two different runs"))
+	}
+	return q, nil
 }
 
-// printComparisonLink says where the page is, in the words that lead to a run's.
-func (a *app) printComparisonLink(ctx context.Context, s *store.Store, q compare.Query) {
-	id := q.Runs[0]
-	fmt.Fprintf(os.Stderr, "\n%s\n", strings.Replace(a.linkTo(ctx, s, id), "/runs/"+id, q.Link(), 1))
+// writeComparison compares the results of a query, and says where its page is.
+func (a *app) writeComparison(ctx context.Context, s *store.Store, w io.Writer, format string, q compare.Query, results []*shared.Result) error {
+	write, err := report.FindComparison(format)
+	if err != nil {
+		return err
+	}
+	defer say("\n" + a.linkTo(ctx, s, q.Link()))
+	return write(w, compare.New(results, q.BaselineIndex()))
 }

@@ -13,13 +13,14 @@ import (
 
 func (a *app) doctorCommand() *cobra.Command {
 	var (
-		route           routeFlags
-		network, format string
+		route   routeFlags
+		network string
+		format  formatFlag
 	)
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Find what would stop or spoil a run, and say how to mend it", Args: cobra.NoArgs,
-		Long: "Reach the hosts as a run would, and check their links in both directions, their limits, memory, huge pages and CPU governor.\n" +
-			"Nothing is changed or stored. The exit status is 1 for a problem, and 0 with mere advice.",
+		Use: "doctor", Short: "Find what would stop or spoil a run, and say how to mend it", Args: takes(0, hostsHint),
+		Long: "Reach the hosts as a run would, and check their links in both directions, their limits, memory, huge pages and CPU governor. " +
+			"Nothing is changed or stored. The exit status is 1 for a problem, and 0 with mere advice. It measures no speed: flopdeck check does that next.",
 		Example: `  flopdeck doctor
   flopdeck doctor --hosts 'node[01-16]' --iface 10.1.0.0/16`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -28,15 +29,14 @@ func (a *app) doctorCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	route.add(flags)
-	flags.StringVar(&network, "iface", "", "network between the hosts, as for run (default the one that reaches NATS)")
-	flags.StringVar(&format, "format", "text", "of the report: text, json")
+	addInterface(flags, &network)
+	format.add(flags, "text", "json")
 	return cmd
 }
 
-func (a *app) examine(cmd *cobra.Command, session *launch.Session, network, format string) error {
-	write, known := doctor.Formats[format]
-	if !known {
-		return usage(fmt.Errorf("the format must be one of text, json, not %q", format))
+func (a *app) examine(cmd *cobra.Command, session *launch.Session, network string, format formatFlag) error {
+	if err := format.check(); err != nil {
+		return err
 	}
 	store, err := a.folder()
 	if err != nil {
@@ -49,7 +49,7 @@ func (a *app) examine(cmd *cobra.Command, session *launch.Session, network, form
 		return err
 	}
 	report := doctor.Diagnose(survey)
-	if err := write(report, cmd.OutOrStdout()); err != nil || report.Problems == 0 {
+	if err := doctor.Formats[format.name](report, cmd.OutOrStdout()); err != nil || report.Problems == 0 {
 		return err
 	}
 	return fmt.Errorf("%s would stop or spoil a run", shared.Count(report.Problems, "problem"))

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -23,9 +25,7 @@ import (
 
 const execAbout = `Run a program on several ranks, as mpirun does. Everything after PROGRAM is its own.
 
-A Go program joins the others through the package github.com/flopdeck/flopdeck/ranks/comm. Any program can read
-its rank and their number from FLOPDECK_RANK and FLOPDECK_SIZE. Its output is passed through, and rank 0 gets
-standard input. If a rank fails, it is named, the others are ended, and the exit status is 1.`
+A Go program joins the others through the package github.com/flopdeck/flopdeck/ranks/comm. Any program can read its rank and their number from FLOPDECK_RANK and FLOPDECK_SIZE. Its output is passed through, and rank 0 gets standard input. If a rank fails, it is named, the others are ended, and the exit status is 1. A report follows the program's output only with --profile or --format.`
 
 func (a *app) execCommand() *cobra.Command {
 	var flags runFlags
@@ -38,19 +38,11 @@ func (a *app) execCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, words []string) error { return a.exec(cmd, flags, words) },
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
+		RunE:              func(cmd *cobra.Command, words []string) error { return a.exec(cmd, flags, words) },
 	}
-	own := cmd.Flags()
-	own.SetInterspersed(false)
-	own.IntVar(&flags.Ranks, "np", 0, "number of ranks (default one for each fast core)")
-	own.StringVar(&flags.Transport, "transport", shared.Auto, "what carries the messages: "+strings.Join(ranks.Catalog(ranks.Capacity{}).Transports, ", "))
-	own.StringVar(&flags.Link, "link", "", "slow the messages to those of an emulated network, such as latency=50us,bandwidth=1Gbit/s")
-	own.StringVar(&flags.Interface, "iface", "", "network between the hosts: an interface's name or a subnet, or several with commas between (default the one that reaches NATS)")
-	flags.route.add(own)
-	own.BoolVar(&flags.Profile, "profile", false, "record every communicator call, as IPM does, and print the profile after the program's output")
-	addTraceFlags(own, &flags.Spec)
-	own.StringVar(&flags.format, "format", "text", "print a report after the program's output: "+report.Names())
-	own.BoolVar(&flags.anonymous, "anonymous", false, "leave host and user names out of the report")
+	cmd.Flags().SetInterspersed(false)
+	flags.addForRanks(cmd.Flags(), ranks.Catalog(ranks.Capacity{}), reportFormats(report.Original, hplDatFormat))
 	return cmd
 }
 
@@ -78,12 +70,14 @@ func (a *app) exec(cmd *cobra.Command, flags runFlags, words []string) error {
 			return usage(err)
 		}
 		return a.withOpened(cmd.Context(), store.OpenToRun, func(s *store.Store) error {
-			say := session.Say
 			session.Say = func(text string) {
 				complaints.endLine()
 				say(text)
 			}
 			result, err := a.execute(cmd, s, flags.Spec, session)
+			if output.closed.Load() { // as under "| head", which ends any other command without a word
+				return exitError{statusClosedPipe, errSaid}
+			}
 			if result == nil || result.Status != shared.Finished || flags.Profile || flags.Trace {
 				complaints.endLine()
 			}
@@ -96,11 +90,14 @@ func (a *app) exec(cmd *cobra.Command, flags runFlags, words []string) error {
 				format = withTrace(context.WithoutCancel(cmd.Context()), s, result.ID, format)
 				err = errors.Join(err, format.Write(os.Stdout, withoutNames(result, flags.anonymous)))
 			}
-			if printTraceGaps(os.Stderr, result); result.Status == shared.Finished && (flags.Profile && result.Profiles == nil || flags.Trace && result.Trace == nil) {
+			if sayTraceGaps(result); result.Status == shared.Finished && (flags.Profile && result.Profiles == nil || flags.Trace && result.Trace == nil) {
 				session.Say("Nothing was recorded: that needs a program that calls comm.Join and comm.Finish.")
 			}
 			if result.Status == shared.Cancelled {
 				return exitError{statusInterrupted, errors.Join(errors.New("the run was cancelled"), err)}
+			}
+			if flag := misplacedFlag(cmd, words); flag != "" && result.Status == shared.Aborted {
+				sayf("%s went to the program. If it was meant for flopdeck, put it before %s.", flag, shared.Printable(words[0]))
 			}
 			return errors.Join(outcome(result), err)
 		})
@@ -109,39 +106,39 @@ func (a *app) exec(cmd *cobra.Command, flags runFlags, words []string) error {
 
 // checkExec refuses what it can before anything is stored, and returns the format of the report.
 func (f runFlags) checkExec(cmd *cobra.Command, route launch.Route) (report.Format, error) {
-	format, err := report.Find(f.format)
-	switch {
-	case err != nil:
-	case format.Name == report.Original || format.Name == hplDatFormat:
+	format, err := f.format.report()
+	if err == nil && f.format.check() != nil {
 		err = fmt.Errorf("the run of a program has no --format %s", format.Name)
-	case format.Name == "ipm-xml" && !f.Profile:
-		err = errors.New("--format ipm-xml needs --profile")
-	case format.Name == report.Perfetto && !f.Trace:
-		err = errors.New("--format perfetto needs --trace")
-	case cmd.Flags().Changed("trace-events") && f.TraceEvents == 0:
-		err = errors.New("--trace-events must be at least 1")
-	case cmd.Flags().Changed("np") && f.Ranks == 0:
-		err = errors.New("--np must be at least 1")
-	case route.Name == launch.LocalRoute || route.Start == nil: // over ssh, this host need not have it
+	}
+	if err = cmp.Or(err, checkRecording(format, f.Spec), refuseZeros(cmd.Flags())); err != nil {
+		return format, err
+	}
+	if route.Name == launch.LocalRoute || route.Start == nil { // over ssh, this host need not have it
 		_, err = route.Program.Find()
 	}
 	return format, err
+}
+
+// misplacedFlag returns a flag of exec that stands among the program's arguments, or "".
+func misplacedFlag(cmd *cobra.Command, words []string) string {
+	for _, f := range flagsOf(cmd) {
+		if flag := "--" + f.Name; !f.Changed && slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word+"=", flag+"=") }) {
+			return flag
+		}
+	}
+	return ""
 }
 
 // execute returns no result if the run was refused.
 func (a *app) execute(cmd *cobra.Command, s *store.Store, spec shared.Spec, session *launch.Session) (*shared.Result, error) {
 	ctx := cmd.Context()
 	run, err := runner.Submit(ctx, s, spec, session)
-	if _, refused := errors.AsType[runner.RefusedError](err); refused {
+	if isRefusal(err) {
 		return nil, usage(err)
 	} else if err != nil {
 		return nil, err
 	}
-	link := a.linkTo(ctx, s, run.ID())
-	if err := run.Unstored(); err != nil {
-		link = fmt.Sprintf("The store has no room for it (%v).", err)
-	}
-	fmt.Fprintf(os.Stderr, "Run %s\n%s\n", run.ID(), link)
+	sayf("Run %s\n%s", run.ID(), a.linkToRun(ctx, s, run))
 	result, err := run.Execute(ctx, func(*shared.Result, shared.Event) {})
 	if run.Refused() {
 		return nil, usage(errors.New(result.Error))
@@ -159,13 +156,19 @@ func sameFile(a, b *os.File) bool {
 type lineEnds struct {
 	io.Writer
 	open atomic.Bool
+	// closed is set when nobody reads any more.
+	closed atomic.Bool
 }
 
 func (l *lineEnds) Write(b []byte) (int, error) {
 	if len(b) > 0 {
 		l.open.Store(b[len(b)-1] != '\n')
 	}
-	return l.Writer.Write(b)
+	n, err := l.Writer.Write(b)
+	if errors.Is(err, syscall.EPIPE) {
+		l.closed.Store(true)
+	}
+	return n, err
 }
 
 func (l *lineEnds) endLine() {

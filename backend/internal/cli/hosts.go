@@ -12,7 +12,10 @@ import (
 	"github.com/flopdeck/flopdeck/backend/internal/hostlist"
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/ssh"
+	"github.com/flopdeck/flopdeck/shared"
 )
+
+const hostsHint = "hosts go in one list, as in --hosts a,b"
 
 // hostFlags name the hosts that a command reaches through ssh.
 type hostFlags struct {
@@ -21,10 +24,10 @@ type hostFlags struct {
 }
 
 func (f *hostFlags) add(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.hosts, "hosts", nil, "run on this `LIST` of hosts through ssh, such as a,b or pi@node[01-16]:4, where 4 is the ranks of each")
-	flags.StringVar(&f.hostfile, "hostfile", "", "run on the hosts of this `FILE` through ssh; it may be Open MPI's, MPICH's or PBS's")
+	flags.StringArrayVar(&f.hosts, "hosts", nil, "reach this `LIST` of hosts through ssh, such as a,b or pi@node[01-16]:4, where 4 is the ranks of each")
+	flags.StringVar(&f.hostfile, "hostfile", "", "reach the hosts of `FILE` through ssh; it may be Open MPI's, MPICH's or PBS's")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave this `LIST` of hosts out of --hosts or --hostfile")
-	flags.StringArrayVar(&f.binaries, "binary", nil, "`FILE` of a flopdeck build to copy to the hosts of its platform; may be repeated (default this program)")
+	flags.StringArrayVar(&f.binaries, "binary", nil, "copy the flopdeck in `FILE` to the hosts of its platform; may be repeated (default this program)")
 }
 
 // sshRoute returns the route to the hosts that the flags name, or the given one if they name none.
@@ -36,7 +39,7 @@ func (f *routeFlags) sshRoute(flags *pflag.FlagSet, otherwise launch.Route) (lau
 	if hosts, err = f.withoutExcluded(hosts); err != nil {
 		return otherwise, err
 	}
-	return ssh.Route(hosts, ssh.Options{Binaries: f.binaries, Patience: f.patience, Say: func(text string) { fmt.Fprintln(os.Stderr, text) }})
+	return ssh.Route(hosts, ssh.Options{Binaries: f.binaries, Patience: f.patience, Say: say})
 }
 
 func (f *hostFlags) named(flags *pflag.FlagSet) (hosts []hostlist.Host, err error) {
@@ -56,7 +59,7 @@ func (f *hostFlags) named(flags *pflag.FlagSet) (hosts []hostlist.Host, err erro
 		if hosts, err = hostlist.Read(file); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.hostfile, err)
 		}
-	case flags.Changed("exclude"):
+	case f.exclude != nil: // under imb, the flag of that name is the suite's
 		return nil, errors.New("--exclude needs --hosts or --hostfile")
 	case flags.Changed("binary"):
 		return nil, errors.New("--binary needs --hosts or --hostfile")
@@ -84,7 +87,16 @@ func (f *hostFlags) withoutExcluded(hosts []hostlist.Host) ([]hostlist.Host, err
 		return nil, errors.New("--exclude leaves no host")
 	}
 	if unknown != nil {
-		fmt.Fprintf(os.Stderr, "Warning: --exclude names %s, which the hosts do not include.\n", hostlist.Compress(unknown))
+		sayf("Warning: --exclude names %s, which the hosts do not include.", hostlist.Compress(unknown))
 	}
 	return hosts, nil
+}
+
+// hostsFlagOf returns the flag that reaches the hosts of a run again, after a space, or "" if it did not go through ssh.
+func hostsFlagOf(r *shared.Result) string {
+	list := r.Summary().Nodes
+	if _, err := hostlist.Parse(list); err != nil || r.Route != ssh.RouteName || r.Origin != nil {
+		return ""
+	}
+	return " --hosts '" + list + "'"
 }

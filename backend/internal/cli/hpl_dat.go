@@ -13,15 +13,11 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-const (
-	writeInputFlag = "write-input"
-	hplDatFormat   = "hpl.dat"
-)
+const writeInputFlag = "write-input"
 
-func offerHPLDat(cmd *cobra.Command, suite shared.Suite) {
-	if suite.Name == "hpl" {
-		cmd.Flags().String(writeInputFlag, "", "A new file that gets the fastest case that passed, in the format of HPL.dat.")
-	}
+func offerHPLDat(cmd *cobra.Command) {
+	cmd.Flags().String(writeInputFlag, "", "write the fastest case that passed to a new `FILE`, in the format of HPL.dat")
+	cmd.Example = "  flopdeck run hpl --preset full --tune --write-input HPL.dat\n  flopdeck run hpl --input HPL.dat --watts 38.5"
 }
 
 // hplDatPath returns the file that the command asks for, if it does.
@@ -71,6 +67,7 @@ func saveHPLDat(cmd *cobra.Command, r *shared.Result) error {
 	if err := writeNewFile(path, content.Bytes()); err != nil {
 		return fmt.Errorf("%w; \"flopdeck show %s --format %s\" prints it", err, r.ID, hplDatFormat)
 	}
+	sayf("Wrote %s; --input %[1]s runs that case again.", path)
 	return nil
 }
 

@@ -19,7 +19,9 @@ import (
 func (a *app) importCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "import [FILE...]", Short: "Store the results of other benchmarks, or exported ones",
-		Long: "Store the runs in some files, or in standard input, and print their IDs. A format is known by its content:\n" + importer.Formats() + ".",
+		Long:              "Store the runs in some files, or in standard input, and print their IDs. A format is known by its content: " + importer.Formats() + ".",
+		Example:           "  flopdeck import hpccoutf.txt imb.log\n  mpirun ./xhpl | flopdeck import",
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				paths = []string{"-"}
@@ -39,7 +41,7 @@ func (a *app) importAll(ctx context.Context, s *store.Store, paths []string, out
 		}
 		if err != nil {
 			refused++
-			fmt.Fprintf(os.Stderr, "%s was not imported: %v\n", path, err)
+			sayf("%s was not imported: %v", path, err)
 			continue
 		}
 		if err := s.Import(ctx, file.Text, file.Runs); err != nil {
@@ -49,24 +51,20 @@ func (a *app) importAll(ctx context.Context, s *store.Store, paths []string, out
 			if _, err := fmt.Fprintln(out, run.ID); err != nil {
 				return err
 			}
-			fmt.Fprintf(os.Stderr, "%s, run %d of %d: %s\n", path, i+1, len(file.Runs), shared.Printable(run.Origin.Format))
-			printNotes(run)
+			sayf("%s, run %d of %d: %s", path, i+1, len(file.Runs), shared.Printable(run.Origin.Format))
+			for _, note := range run.Notes {
+				say("  Note: " + shared.Printable(note))
+			}
 			last = run.ID
 		}
 	}
 	if last != "" {
-		fmt.Fprintln(os.Stderr, a.linkTo(ctx, s, last))
+		say(a.linkTo(ctx, s, "/runs/"+last))
 	}
 	if refused > 0 {
 		return usage(fmt.Errorf("%d of %s could not be imported", refused, shared.Count(len(paths), "file")))
 	}
 	return nil
-}
-
-func printNotes(r *shared.Result) {
-	for _, note := range r.Notes {
-		fmt.Fprintln(os.Stderr, "  Note:", shared.Printable(note))
-	}
 }
 
 // readFile reads the runs in a file, or for "-" in standard input.
@@ -85,7 +83,7 @@ func readFile(path string) (*importer.File, error) {
 	case info.Size() > importer.MaxSize:
 		return nil, importer.ErrTooLarge
 	case file == os.Stdin && term.IsTerminal(int(file.Fd())):
-		fmt.Fprintln(os.Stderr, "Paste a report, and end it with Ctrl-D.")
+		say("Paste a report, and end it with Ctrl-D.")
 	}
 	return importer.Read(name, file)
 }

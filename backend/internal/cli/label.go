@@ -18,15 +18,17 @@ func (a *app) labelCommand() *cobra.Command {
 		untags []string
 	)
 	cmd := &cobra.Command{
-		Use: "label ID", Short: "Give a run a title, tags and a note", Args: cobra.ExactArgs(1),
-		Long:    "Give a run a title, tags and a note, and print them. What no flag names stays as it is.",
-		Example: `  flopdeck label ID --title "After the BIOS update" --tag lab,zen5 --note "SMT was off."`,
+		Use: "label ID", Short: "Give a run a title, tags and a note",
+		Long:    "Give a run a title, tags and a note, and print them. What no flag names stays as it is. Everybody with the run's link sees all three.\n\n" + idHelp,
+		Example: `  flopdeck label last --title "After the BIOS update" --tag lab,zen5 --note "SMT was off."`,
+		Args:    takes(1, "a title goes after --title, in quotes"), ValidArgsFunction: firstOnly(a.completeFrom(runChoices)),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&typed.Title, "title", "", `one line of up to 200 characters; "" removes it`)
-	flags.StringArrayVar(&typed.Tags, "tag", nil, "`tags` to add, parted by commas: up to 20, of 40 characters each")
-	flags.StringArrayVar(&untags, "untag", nil, "`tags` to remove")
-	flags.StringVar(&typed.Note, "note", "", `text of up to 10,000 characters; "" removes it`)
+	flags.SortFlags = false
+	flags.StringVar(&typed.Title, "title", "", "set the title to `TEXT`, one line of up to 200 characters; \"\" removes it")
+	flags.StringArrayVar(&typed.Tags, "tag", nil, "add `TAGS`, with commas between: up to 20, of 40 characters each")
+	flags.StringArrayVar(&untags, "untag", nil, "remove `TAGS`, with commas between")
+	flags.StringVar(&typed.Note, "note", "", "set the note to `TEXT` of up to 10,000 characters; \"\" removes it")
 	change := func(l *shared.Label) {
 		if flags.Changed("title") {
 			l.Title = typed.Title
@@ -40,8 +42,8 @@ func (a *app) labelCommand() *cobra.Command {
 		l.Tags = append(l.Tags, typed.Tags...)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.withStore(cmd.Context(), func(s *store.Store) error {
-			label, err := s.Relabel(cmd.Context(), args[0], change)
+		return a.withRun(cmd.Context(), args[0], func(s *store.Store, id string) error {
+			label, err := s.Relabel(cmd.Context(), id, change)
 			if err != nil {
 				return asUsage(err)
 			}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -13,9 +12,6 @@ import (
 	"github.com/flopdeck/flopdeck/backend/internal/launcher"
 	"github.com/flopdeck/flopdeck/shared"
 )
-
-// errSaid stands for an error that has been printed, here or by another task.
-var errSaid = errors.New("see above")
 
 // findTask finds out whether a launcher has started this process among others. Only the first then answers --help.
 func (a *app) findTask(root *cobra.Command) {
@@ -27,7 +23,7 @@ func (a *app) findTask(root *cobra.Command) {
 // leaveToRankZero drops an error of usage that rank 0 meets too. A task that failed first would
 // have mpirun end rank 0 before it has spoken. But a file may be missing on one host alone.
 func (a *app) leaveToRankZero(cmd *cobra.Command, err error) error {
-	joint := !cmd.HasParent() || cmd.Flag("join-timeout") != nil
+	joint := !cmd.HasParent() || reachesHosts(cmd)
 	if _, ofFile := errors.AsType[*fs.PathError](err); a.task == nil || a.task.Rank == 0 || !joint || ofFile && a.task.Speaks {
 		return err
 	}
@@ -37,7 +33,7 @@ func (a *app) leaveToRankZero(cmd *cobra.Command, err error) error {
 // sayCauseFirst keeps the cause of an aborted run from being cut off with the end of its report.
 func (a *app) sayCauseFirst(r *shared.Result) {
 	if a.task != nil && a.task.CutsOutput && r.Status == shared.Aborted {
-		fmt.Fprintf(os.Stderr, "flopdeck: %s\nOpen MPI 4 may cut the report short. \"flopdeck show %s\" prints all of it.\n", r.Error, r.ID)
+		sayf("flopdeck: %s\nOpen MPI 4 may cut the report short. \"flopdeck show %s\" prints all of it.", r.Error, r.ID)
 	}
 }
 
@@ -50,8 +46,7 @@ func (a *app) asTask(cmd *cobra.Command, flags routeFlags, use func(*launch.Sess
 	}
 	var status int
 	if task.Owns() {
-		say := func(text string) { fmt.Fprintln(os.Stderr, text) }
-		err = rendezvous.Own(ctx, say, func(session *launch.Session) { status = conclude(interruption(ctx, use(session)), true) })
+		err = rendezvous.Own(ctx, say, func(session *launch.Session) { status = conclude(interruption(ctx, use(session))) })
 	} else {
 		status, err = rendezvous.Work(ctx)
 	}
@@ -70,7 +65,7 @@ func (a *app) asTask(cmd *cobra.Command, flags routeFlags, use func(*launch.Sess
 
 func (a *app) rendezvous(cmd *cobra.Command, flags routeFlags) (*launcher.Rendezvous, error) {
 	for _, name := range []string{"hosts", "hostfile", "exclude"} {
-		if cmd.Flags().Changed(name) {
+		if f := cmd.Flag(name); f.Changed && !isOption(f) {
 			return nil, fmt.Errorf("--%s cannot go with the %d tasks of %s, which are the ranks; choose the hosts there", name, a.task.Size, a.task.Launcher)
 		}
 	}

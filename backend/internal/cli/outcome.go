@@ -45,6 +45,12 @@ func outcome(r *shared.Result) error {
 	return nil
 }
 
+func sayTraceGaps(r *shared.Result) {
+	for _, gap := range r.TraceGaps() {
+		say("Note: " + gap)
+	}
+}
+
 // printJudgement sums up the rounds of a run, and gives a line to each finding.
 func printJudgement(w io.Writer, r *shared.Result) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)

@@ -105,7 +105,7 @@ func (v *progressView) close() {
 
 // conclude follows the report with the figures that most people came for.
 func (v *progressView) conclude(r *shared.Result) {
-	printTraceGaps(v.out, r)
+	sayTraceGaps(r)
 	headlines := slices.Concat(r.Summary().Headlines, r.PerWatt)
 	if len(headlines) == 0 {
 		printJudgement(v.out, r)
@@ -125,4 +125,19 @@ func (v *progressView) conclude(r *shared.Result) {
 	v.sensors(r)
 	printJudgement(v.out, r)
 	v.printf("\n%s\n", v.link)
+}
+
+// sensors follows the headlines with what the sensors add to them.
+func (v *progressView) sensors(r *shared.Result) {
+	lines := []string{r.Sensors.ThrottledHosts(), r.PerWattGaps()}
+	for _, f := range r.PerWatt {
+		lines = append(lines, f.Label+": "+f.About)
+	}
+	gap := "\n"
+	for _, line := range lines {
+		if line != "" {
+			v.printf("%s%s\n", gap, line)
+			gap = ""
+		}
+	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flopdeck/flopdeck/backend/internal/push"
-	"github.com/flopdeck/flopdeck/backend/internal/redact"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -24,21 +23,25 @@ type pushFlags struct {
 func (a *app) pushCommand() *cobra.Command {
 	var flags pushFlags
 	cmd := &cobra.Command{
-		Use: "push ID --to URL", Short: "Copy a run to another flopdeck server, and print its link there", Args: cobra.ExactArgs(1),
-		Long: "Copy a run to another flopdeck server, and print its link there. That needs an upload token from the server's owner:\n" +
-			"in --token-file, at the end of the upload link, or in FLOPDECK_TOKEN. Other users of a machine can see a command's arguments.",
+		Use: "push ID --to URL", Short: "Copy a run to another flopdeck server, and print its link there",
+		Long: "Copy a run to another flopdeck server, and print its link there. That needs an upload token from the server's owner: " +
+			"in --token-file, at the end of the upload link, or in FLOPDECK_TOKEN. Other users of a machine can see a command's arguments.\n\n" + idHelp,
+		Example: `  flopdeck push last --to 'https://bench.example.org/upload#token=TOKEN' --anonymous
+  flopdeck push k3xq --to https://bench.example.org --token-file token.txt --title "Team 4"`,
+		Args: takes(1, "the upload link goes after --to"), ValidArgsFunction: firstOnly(a.completeFrom(runChoices)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			target, err := flags.target()
 			if err != nil {
 				return usage(err)
 			}
-			return a.withStore(cmd.Context(), func(s *store.Store) error { return asUsage(flags.send(cmd, s, args[0], target)) })
+			return a.withRun(cmd.Context(), args[0], func(s *store.Store, id string) error { return asUsage(flags.send(cmd, s, id, target)) })
 		},
 	}
-	cmd.Flags().StringVar(&flags.to, "to", "", "the upload link that the server's owner handed out, or the server's address")
-	cmd.Flags().StringVar(&flags.tokenFile, "token-file", "", "a file that holds the upload token")
-	cmd.Flags().StringVar(&flags.title, "title", "", "of the copy (default the run's own)")
-	cmd.Flags().BoolVar(&flags.anonymous, "anonymous", false, "leave out host and user names")
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringVar(&flags.to, "to", "", "send it to `URL`: the upload link that the server's owner handed out, or the server's address")
+	cmd.Flags().StringVar(&flags.tokenFile, "token-file", "", "read the upload token, or the whole link, from `FILE`")
+	cmd.Flags().StringVar(&flags.title, "title", "", "give the copy the title `TEXT` (default the run's own)")
+	addAnonymous(cmd.Flags(), &flags.anonymous)
 	return cmd
 }
 
@@ -50,11 +53,11 @@ func (f pushFlags) target() (push.Target, error) {
 	if f.tokenFile != "" {
 		file, err := os.Open(f.tokenFile)
 		if err != nil {
-			return push.Target{}, err
+			return push.Target{}, fmt.Errorf("--token-file: %w", err)
 		}
 		defer file.Close()
 		if token, err = io.ReadAll(io.LimitReader(file, longestTokenFile)); err != nil {
-			return push.Target{}, err
+			return push.Target{}, fmt.Errorf("--token-file: %w", err)
 		} else if len(token) == 0 {
 			return push.Target{}, fmt.Errorf("the token file %s is empty", f.tokenFile)
 		}
@@ -67,9 +70,7 @@ func (f pushFlags) send(cmd *cobra.Command, s *store.Store, id string, to push.T
 	if err != nil {
 		return err
 	}
-	if f.anonymous {
-		run = redact.Names(run)
-	}
+	run = withoutNames(run, f.anonymous)
 	if cmd.Flags().Changed("title") { // after the names have gone: this one is meant to be seen
 		run.Label.Title = f.title
 	}
@@ -81,7 +82,7 @@ func (f pushFlags) send(cmd *cobra.Command, s *store.Store, id string, to push.T
 		return err
 	}
 	if len(trace) > push.MostTrace {
-		fmt.Fprintf(os.Stderr, "Note: The copy has no trace, as that has %s and a push carries up to %s.\n", shared.Bytes(len(trace)), shared.Bytes(push.MostTrace))
+		sayf("Note: The copy has no trace, as that has %s and a push carries up to %s.", shared.Bytes(len(trace)), shared.Bytes(push.MostTrace))
 		trace = nil
 	}
 	link, err := push.Send(cmd.Context(), to, run, trace)

@@ -47,7 +47,13 @@ func (a *app) serveCommand() *cobra.Command {
 		lessons          string
 	)
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Serve the dashboard", Args: cobra.NoArgs,
+		Use: "serve", Short: "Serve the dashboard, where you start, watch and share runs",
+		Long: "Serve the dashboard, and print the owner's link. The pages start runs, show those of the terminal live, and hold the lessons and rooms for a class. " +
+			"Without --listen, only this machine can reach them.",
+		Example: `  flopdeck serve
+  flopdeck serve --listen :8080 --lessons ./lessons
+  flopdeck serve --url https://bench.example.org    # behind a reverse proxy`,
+		Args: takes(0, "an address goes after --listen, as in --listen :8080"),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if cmd.Flags().Changed("url") {
 				if how.public, err = server.ParseURL(how.public); err != nil {
@@ -57,24 +63,22 @@ func (a *app) serveCommand() *cobra.Command {
 			if how.certificate, err = loadCertificate(certificate, key); err != nil {
 				return usage(err)
 			}
-			if how.bus, err = bus.bus(); err != nil {
+			if how.bus, err = bus.bus(cmd.Flags()); err != nil {
 				return usage(err)
 			}
 			if how.lessons, err = lesson.Open(lessons); err != nil {
 				return usage(fmt.Errorf("--lessons needs a folder: %w", err))
 			}
-			if how.patience < time.Second {
-				return usage(errors.New("--join-timeout must be at least 1s"))
-			}
+			how.patience = cmp.Or(bus.patience, launch.DefaultPatience)
 			return a.withStore(cmd.Context(), func(s *store.Store) error { return a.serve(cmd.Context(), s, how) })
 		},
 	}
-	cmd.Flags().StringVar(&how.listen, "listen", defaultListen, "address and port to listen on; :8080 lets other machines in")
-	cmd.Flags().StringVar(&how.public, "url", "", "address for links and QR codes, such as https://bench.example.org (default the LAN address, if --listen is beyond loopback)")
-	cmd.Flags().StringVar(&certificate, "tls-cert", "", "PEM file of a certificate and its chain, to serve HTTPS")
-	cmd.Flags().StringVar(&key, "tls-key", "", "PEM file of that certificate's key")
-	cmd.Flags().DurationVar(&how.patience, "join-timeout", launch.DefaultPatience, "how long a run waits for its next agent")
-	cmd.Flags().StringVar(&lessons, "lessons", "", "folder of Markdown lessons to offer beside the built-in ones")
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringVar(&how.listen, "listen", defaultListen, "listen on `HOST:PORT`; :8080 lets other machines in")
+	cmd.Flags().StringVar(&how.public, "url", "", "start links and QR codes with `URL`, such as https://bench.example.org (default the LAN address, if --listen is beyond loopback)")
+	cmd.Flags().StringVar(&certificate, "tls-cert", "", "serve HTTPS with the certificate and its chain in this PEM `FILE`")
+	cmd.Flags().StringVar(&key, "tls-key", "", "read that certificate's key from this PEM `FILE`")
+	cmd.Flags().StringVar(&lessons, "lessons", "", "offer the Markdown lessons in `DIR` beside the built-in ones")
 	bus.add(cmd.Flags())
 	return cmd
 }
@@ -82,7 +86,7 @@ func (a *app) serveCommand() *cobra.Command {
 func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
 	name, _, err := net.SplitHostPort(how.listen)
 	if err != nil {
-		return usage(fmt.Errorf("--listen must be an address and a port, such as %s: %w", defaultListen, err))
+		return usage(fmt.Errorf("--listen must be an address and a port, such as %s, or :8080 to let other machines in, not %q", defaultListen, how.listen))
 	}
 	token, err := s.Token(ctx)
 	if err != nil {
@@ -90,7 +94,11 @@ func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
 	}
 	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", how.listen)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		err = fmt.Errorf("%w; choose another address with --listen", err)
+		if address := s.ServerAddress(ctx); address != "" {
+			return fmt.Errorf("%w\nThis store has a server already. Its owner's link is %s/#token=%s", err, address, token)
+		}
+		return err
 	}
 	defer listener.Close()
 	address, names := reachableAt(listener.Addr().(*net.TCPAddr).AddrPort()), []string{name, machine.System().Host}
@@ -142,12 +150,12 @@ func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
 		rooms.Wait()
 	})
 	for _, fault := range how.lessons.List().Faults {
-		fmt.Fprintln(os.Stderr, "A lesson is not loaded:", shared.Printable(fault))
+		say("A lesson is not loaded: " + shared.Printable(fault))
 	}
 	if direct := listener.Addr().String(); address != "http://"+direct && address != "https://"+direct {
-		fmt.Fprintln(os.Stderr, "Listening on", direct)
+		say("Listening on " + direct)
 	}
-	fmt.Fprintf(os.Stderr, "Open %s/#token=%s\nThat link lets its holder start, cancel and delete runs. Ctrl-C stops the server.\n", address, token)
+	sayf("Open %s/#token=%s\nThat link lets its holder start, cancel and delete runs. Ctrl-C stops the server.", address, token)
 	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
@@ -160,7 +168,7 @@ func reachableAt(bound netip.AddrPort) string {
 	if ip.IsUnspecified() {
 		var found bool
 		if ip, found = machine.LANAddress(); !found {
-			fmt.Fprintln(os.Stderr, "This machine has no network address, so links work only on it. --url sets another address for them.")
+			say("This machine has no network address, so links work only on it. --url sets another address for them.")
 			ip = netip.AddrFrom4([4]byte{127, 0, 0, 1})
 		}
 	}
@@ -178,19 +186,4 @@ func announce(ctx context.Context, s *store.Store, address string) (withdraw fun
 		return nil, err
 	}
 	return s.Announce(ctx, address)
-}
-
-// linkTo says how to see a run in the browser.
-func (a *app) linkTo(ctx context.Context, s *store.Store, id string) string {
-	if address := s.ServerAddress(ctx); address != "" {
-		return fmt.Sprintf("See it at %s/runs/%s", address, id)
-	}
-	if address := s.PublicURL(ctx); address != "" {
-		return fmt.Sprintf("While its server runs, see it at %s/runs/%s", address, id)
-	}
-	serve := "flopdeck serve"
-	if a.data != "" {
-		serve += " --data " + a.data
-	}
-	return fmt.Sprintf("To see it, start \"%s\" and open http://%s/runs/%s", serve, defaultListen, id)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +24,7 @@ func loadCertificate(certificate, key string) (*tls.Certificate, error) {
 		return nil, fmt.Errorf("--tls-cert and --tls-key cannot be used: %w", err)
 	}
 	if time.Now().After(pair.Leaf.NotAfter) {
-		fmt.Fprintf(os.Stderr, "The certificate expired on %s, so browsers and agents will refuse it.\n", pair.Leaf.NotAfter.Format(time.DateOnly))
+		sayf("The certificate expired on %s, so browsers and agents will refuse it.", pair.Leaf.NotAfter.Format(time.DateOnly))
 	}
 	return &pair, nil
 }
@@ -38,7 +37,7 @@ func secureAddress(plain string, leaf *x509.Certificate) string {
 		if i := slices.IndexFunc(leaf.DNSNames, func(name string) bool { return !strings.HasPrefix(name, "*") }); i >= 0 {
 			name = strings.ToLower(leaf.DNSNames[i])
 		} else {
-			fmt.Fprintf(os.Stderr, "The certificate is not for %s. --url gives links a name that it is for.\n", name)
+			sayf("The certificate is not for %s. --url gives links a name that it is for.", name)
 		}
 	}
 	return "https://" + strings.TrimSuffix(net.JoinHostPort(name, address.Port()), ":443")

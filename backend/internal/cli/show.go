@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"strings"
 	"unicode"
@@ -13,38 +12,40 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
-	"github.com/flopdeck/flopdeck/backend/internal/redact"
 	"github.com/flopdeck/flopdeck/backend/internal/report"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
 func (a *app) showCommand() *cobra.Command {
-	var name string
-	var anonymous bool
+	var (
+		name      formatFlag
+		anonymous bool
+	)
 	cmd := &cobra.Command{
-		Use: "show ID", Short: "Print the report of a stored run", Args: cobra.ExactArgs(1),
+		Use: "show ID", Short: "Print the report of a stored run, or export it",
+		Long: "Print the report of a stored run, also while it runs. Its notes go to standard error. An anonymous export drops an imported run's original text.\n\n" + idHelp,
+		Example: `  flopdeck show last
+  flopdeck show k3xq --format html > run.html
+  flopdeck show last --format markdown --anonymous`,
+		Args: takes(1, "flopdeck compare shows several runs, and a format goes after --format"), ValidArgsFunction: firstOnly(a.completeFrom(runChoices)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			format, err := report.Find(name)
+			format, err := name.report()
 			if err != nil {
-				return usage(err)
+				return err
 			}
-			return a.withStore(cmd.Context(), func(s *store.Store) error {
-				result, err := s.Whole(cmd.Context(), args[0])
-				if errors.Is(err, fs.ErrNotExist) {
-					return usage(fmt.Errorf("%w; flopdeck list shows the runs in this store", err))
-				} else if err != nil {
-					return err
+			return a.withRun(cmd.Context(), args[0], func(s *store.Store, id string) error {
+				result, err := s.Whole(cmd.Context(), id)
+				if err != nil {
+					return asUsage(err)
 				}
-				if anonymous { // the notes may be pasted along with the report
-					result = redact.Names(result)
-				}
+				result = withoutNames(result, anonymous) // the notes may be pasted along with the report
 				printRemarks(result)
 				out := cmd.OutOrStdout()
 				if term.IsTerminal(int(os.Stdout.Fd())) {
 					out = transform.NewWriter(out, runes.Remove(runes.Predicate(steersTerminal)))
 				}
-				err = withTrace(cmd.Context(), s, args[0], format).Write(out, result)
+				err = withTrace(cmd.Context(), s, id, format).Write(out, result)
 				if errors.Is(err, report.ErrNoProfile) || errors.Is(err, report.ErrNoHPL) || errors.Is(err, report.ErrNoOriginal) {
 					return usage(err)
 				}
@@ -52,8 +53,8 @@ func (a *app) showCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&name, "format", "text", "of the report: "+report.Names())
-	cmd.Flags().BoolVar(&anonymous, "anonymous", false, "leave out the names of hosts and users, and an imported run's original text")
+	name.add(cmd.Flags(), reportFormats()...)
+	addAnonymous(cmd.Flags(), &anonymous)
 	return cmd
 }
 
@@ -61,13 +62,13 @@ func (a *app) showCommand() *cobra.Command {
 func printRemarks(r *shared.Result) {
 	if r.Status != shared.Finished {
 		for line := range strings.SplitSeq(strings.TrimSuffix(fmt.Sprintf("This run is %s: %s", r.Status, r.Error), ": "), "\n") {
-			fmt.Fprintln(os.Stderr, shared.Printable(line))
+			say(shared.Printable(line))
 		}
 	}
 	for _, note := range r.Notes {
-		fmt.Fprintln(os.Stderr, "Note:", shared.Printable(note))
+		say("Note: " + shared.Printable(note))
 	}
-	printTraceGaps(os.Stderr, r)
+	sayTraceGaps(r)
 	printJudgement(os.Stderr, r)
 }
 

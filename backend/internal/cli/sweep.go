@@ -9,8 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flopdeck/flopdeck/backend/internal/accept"
-	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/report"
 	"github.com/flopdeck/flopdeck/backend/internal/runner"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
@@ -18,25 +16,35 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-const sweepHelp = `Run a suite once for each value of one setting, and plot its score against that. Over ranks or threads it also
-shows speed-up, efficiency and a fitted Amdahl curve. Each point is a run of its own, and every value is checked first.
+const sweepHelp = `Run a suite once for each value of one setting, and plot its score against that. Over ranks or threads it also shows speed-up, efficiency and a fitted Amdahl curve. Each point is a run of its own, and every value is checked first.
 
-NAME is ranks, threads, transport, kernel, size, block, or any flag of the suite. VALUES is a list of up to %d, in which
-1..16 stands for 1,2,4,8,16. Put semicolons between values that hold commas.`
+NAME is ranks, threads, transport, kernel, size, block, or any flag of the suite. VALUES is a list of up to %d, in which 1..16 stands for 1,2,4,8,16. Put semicolons between values that hold commas.`
 
-// singleRunFlags have no meaning for several runs.
-var singleRunFlags = []string{"like", "baseline", "tolerance", "duration", "junit"}
+// These have no meaning for several runs.
+var (
+	singleRunFlags   = []string{"like", "baseline", "tolerance", "duration", "junit"}
+	singleRunFormats = []string{"junit", ipmXMLFormat, hplDatFormat, report.Perfetto}
+)
 
-// sweepCommand is a "run" of its own with three more flags, and so has all suites and their flags.
+// sweepCommand is like "run", with three more flags.
 func (a *app) sweepCommand() *cobra.Command {
-	cmd := a.runCommand()
-	cmd.Use, cmd.Short = "sweep SUITE --over NAME=VALUES", "Run a suite for several ranks, sizes or other values, and plot its scaling"
-	cmd.Long = fmt.Sprintf(sweepHelp, shared.MostPoints)
-	cmd.Example = "  flopdeck sweep hpl --n 4000 --over ranks=1..8\n  flopdeck sweep gemm --over ranks=1,2,4 --weak\n  flopdeck sweep imb PingPong --over transport=shm,tcp,nats"
+	cmd := a.withSuites(&cobra.Command{
+		Use: "sweep SUITE --over NAME=VALUES", Short: "Run a suite for several ranks, sizes or other values, and plot its scaling",
+		Long: fmt.Sprintf(sweepHelp, shared.MostPoints),
+		Example: `  flopdeck sweep hpl --n 4000 --over ranks=1..8
+  flopdeck sweep gemm --over ranks=1,2,4 --weak
+  flopdeck sweep imb PingPong --over transport=shm,tcp,nats`,
+	}, singleRunFormats...)
+	for _, suite := range cmd.Commands() {
+		suite.Example = "" // those are of run
+		if f := suite.Flags().Lookup(writeInputFlag); f != nil {
+			f.Hidden = true
+		}
+	}
 	flags := cmd.PersistentFlags()
-	flags.StringArray("over", nil, "the setting to vary and its values, as `NAME=VALUES`")
+	flags.StringArray("over", nil, "vary one setting, given as `NAME=VALUES`")
 	flags.Bool("weak", false, "over ranks or threads, grow the problem with them in place of holding it fixed")
-	flags.String("figure", "", "`KEY` or label of the score to plot (default the first headline)")
+	flags.String("figure", "", "plot the score with this `KEY` or label (default the first headline)")
 	for _, name := range singleRunFlags {
 		flags.Lookup(name).Hidden = true
 	}
@@ -59,7 +67,7 @@ func sweepOf(cmd *cobra.Command, suite string, format report.Format) (*shared.Sw
 		return nil, errors.New("name the suite to sweep, as in: flopdeck sweep hpl --over ranks=1,2,4")
 	case len(over) != 1 || !strings.Contains(over[0], "="):
 		return nil, errors.New("a sweep needs one --over NAME=VALUES, such as --over ranks=1,2,4")
-	case slices.Contains([]string{"junit", "ipm-xml", hplDatFormat, report.Perfetto}, format.Name):
+	case slices.Contains(singleRunFormats, format.Name):
 		return nil, fmt.Errorf("--format %s is for a single run; flopdeck show prints it for a point of the sweep", format.Name)
 	}
 	name, values, _ := strings.Cut(over[0], "=")
@@ -67,29 +75,26 @@ func sweepOf(cmd *cobra.Command, suite string, format report.Format) (*shared.Sw
 	return &shared.Sweep{Over: strings.TrimSpace(name), Values: values, Weak: weak, Figure: cmd.Flag("figure").Value.String()}, nil
 }
 
-func (a *app) sweep(cmd *cobra.Command, session *launch.Session, flags runFlags, spec shared.Spec, criteria accept.Criteria, format report.Format) (err error) {
-	if spec.Sweep, err = sweepOf(cmd, spec.Suite, format); err != nil {
+func (a *app) sweep(r *request) (err error) {
+	if r.spec.Sweep, err = sweepOf(r.cmd, r.spec.Suite, r.format); err != nil {
 		return usage(err)
 	}
-	ctx := cmd.Context()
+	ctx := r.cmd.Context()
 	return a.withOpened(ctx, store.OpenToRun, func(s *store.Store) error {
-		w, err := runner.SubmitSweep(ctx, s, spec, runner.Hosts{Route: session.Route, Say: session.Say}, criteria)
-		if _, refused := errors.AsType[runner.RefusedError](err); refused {
+		w, err := runner.SubmitSweep(ctx, s, r.spec, runner.Hosts{Route: r.session.Route, Say: r.session.Say}, r.criteria)
+		if isRefusal(err) {
 			return usage(err)
 		} else if err != nil {
 			return err
 		}
-		link := a.linkTo(ctx, s, w.ID())
-		if err := w.Unstored(); err != nil {
-			link = fmt.Sprintf("Keep its report: the store has no room for it (%v).", err)
-		}
+		link := a.linkToRun(ctx, s, w)
 		view := sweepView{progressView: newProgressView(os.Stderr, w.ID(), link), sweep: w.Sweep}
 		w.Passed = view.passed
 		result, storeErr := w.Execute(ctx, view.update)
 		if view.close(); w.Refused() {
 			return usage(errors.New(result.Error))
 		}
-		writeErr := format.Write(cmd.OutOrStdout(), withoutNames(result, flags.anonymous))
+		writeErr := r.format.Write(r.cmd.OutOrStdout(), withoutNames(result, r.anonymous))
 		view.printf("%s\n", link)
 		return errors.Join(sweepOutcome(w.Sweep, result), storeErr, writeErr)
 	})

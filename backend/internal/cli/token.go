@@ -1,15 +1,9 @@
 package cli
 
 import (
-	"cmp"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -19,17 +13,10 @@ import (
 )
 
 func (a *app) tokenCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "token", Short: "Issue, list and revoke the links that let machines join, or others upload runs or see those", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }, // or cobra would take any word for a command
-	}
-	cmd.AddCommand(a.issueCommand(), a.tokenListCommand(), a.revokeCommand())
-	return cmd
-}
-
-// linkAddress returns where the links of tokens point.
-func linkAddress(ctx context.Context, s *store.Store) string {
-	return cmp.Or(s.PublicURL(ctx), s.ServerAddress(ctx), "http://"+defaultListen)
+	return menu(&cobra.Command{
+		Use: "token", Short: "Hand out links for uploading runs, seeing those, or joining as an agent",
+		Example: "  flopdeck token issue upload --name autumn\n  flopdeck token issue board\n  flopdeck token revoke autumn",
+	}, a.issueCommand(), a.tokenListCommand(), a.revokeCommand())
 }
 
 var tokenUses = map[shared.Scope]string{
@@ -41,8 +28,9 @@ var tokenUses = map[shared.Scope]string{
 func (a *app) issueCommand() *cobra.Command {
 	var name string
 	cmd := &cobra.Command{
-		Use: "issue upload|board|join", Short: "Issue a token, and print the link that carries it", Args: cobra.ExactArgs(1),
-		Long: "Issue a token, and print the link that carries it.\nAn upload link lets its holder push runs to this store's server. A board link shows the runs that were pushed.\n" +
+		Use: "issue upload|board|join", Short: "Issue a token, and print the link that carries it",
+		Args: takes(1, "a name goes after --name"), ValidArgs: []string{string(shared.UploadScope), string(shared.BoardScope), string(shared.JoinScope)},
+		Long: "Issue a token, and print the link that carries it. An upload link lets its holder push runs to this store's server. A board link shows the runs that were pushed. " +
 			"A join link makes a machine an agent; it is printed within the command to paste there.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
@@ -51,65 +39,59 @@ func (a *app) issueCommand() *cobra.Command {
 				if err != nil {
 					return asUsage(err)
 				}
-				address := linkAddress(ctx, s)
+				address := tokenAddress(ctx, s)
 				token = token.At(address)
 				line := token.Link
 				if token.Scope == shared.JoinScope {
 					line = token.JoinCommand()
 				}
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), line)
-				fmt.Fprintf(os.Stderr, "Issued %q. Whoever has this link %s\n", token.Name, tokenUses[token.Scope])
+				sayf("Issued %q. Whoever has this link %s", token.Name, tokenUses[token.Scope])
 				if server.Local(address) {
-					fmt.Fprintln(os.Stderr, `The link works only on this machine. Once "flopdeck serve --listen :8080" runs, "flopdeck token list" gives it for others.`)
+					say(`The link works only on this machine. Once "flopdeck serve --listen :8080" runs, "flopdeck token list" gives it for others.`)
 				}
 				return err
 			})
 		},
 	}
-	cmd.Flags().StringVar(&name, "name", "", "by which to list and revoke it (default its scope and a number)")
+	cmd.Flags().StringVar(&name, "name", "", "list and revoke it as `NAME` (default its scope and a number)")
 	return cmd
 }
 
 func (a *app) tokenListCommand() *cobra.Command {
-	var format string
+	var format formatFlag
 	cmd := &cobra.Command{
-		Use: "list", Short: "List the tokens with their links", Args: cobra.NoArgs,
+		Use: "list", Short: "List the tokens with their links", Args: takes(0, ""),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if format != "text" && format != "json" {
-				return usage(fmt.Errorf("the format must be text or json, not %q", format))
+			if err := format.check(); err != nil {
+				return err
 			}
 			return a.withStore(cmd.Context(), func(s *store.Store) error {
 				tokens, err := s.Tokens(cmd.Context())
 				if err != nil {
 					return err
 				}
-				address := linkAddress(cmd.Context(), s)
+				address := tokenAddress(cmd.Context(), s)
 				for i, t := range tokens {
 					tokens[i] = t.At(address)
 				}
-				if format == "json" {
-					return json.NewEncoder(cmd.OutOrStdout()).Encode(tokens)
+				if len(tokens) == 0 {
+					defer say("There are no tokens yet; flopdeck token issue makes one.")
 				}
-				return writeTokens(cmd.OutOrStdout(), tokens)
+				return writeRows(cmd.OutOrStdout(), format, tokens, "name\tscope\tissued\tlink", func(t shared.Token) string {
+					return fmt.Sprintf("%s\t%s\t%s\t%s", t.Name, t.Scope, t.Created.Local().Format(toTheMinute), t.Link)
+				})
 			})
 		},
 	}
-	cmd.Flags().StringVar(&format, "format", "text", "of the list: text, json")
+	format.add(cmd.Flags(), "text", "json")
 	return cmd
-}
-
-func writeTokens(w io.Writer, tokens []shared.Token) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "name\tscope\tissued\tlink") // Flush reports any error
-	for _, t := range tokens {
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", t.Name, t.Scope, t.Created.Local().Format("2006-01-02 15:04"), t.Link)
-	}
-	return table.Flush()
 }
 
 func (a *app) revokeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "revoke NAME...", Short: "End tokens at once, which drops their agents; the runs that were uploaded with them stay", Args: cobra.MinimumNArgs(1),
+		Use: "revoke NAME...", Short: "End tokens at once, which drops their agents; the runs that were uploaded with them stay",
+		Args: atLeast(1), ValidArgsFunction: a.completeFrom(tokenChoices),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return a.withStore(cmd.Context(), func(s *store.Store) error {
 				var errs []error

@@ -19,7 +19,7 @@ import (
 const (
 	mostSlots = 65536
 	// mostMentions allows for PBS, which names a host once for each slot.
-	mostMentions = 256 * Most
+	mostMentions = 256 * mostHosts
 	mostBytes    = 16 << 20
 )
 
@@ -194,7 +194,7 @@ func (l *list) mention(h Host) error {
 	}
 	place, known := l.places[h.Name]
 	if !known {
-		if len(l.hosts) == Most {
+		if len(l.hosts) == mostHosts {
 			return errTooMany
 		}
 		if l.places == nil {

@@ -8,13 +8,13 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// Most is the number of hosts that a list may name.
-const Most = 4096
+// mostHosts is the number of hosts that a list may name.
+const mostHosts = 4096
 
 // longestName is the limit of DNS.
 const longestName = 253
 
-var errTooMany = fmt.Errorf("there are more than %d hosts", Most)
+var errTooMany = fmt.Errorf("there are more than %d hosts", mostHosts)
 
 // Expand returns the names of a list as Slurm and pdsh write it, such as login,node[01-16,20], in their order.
 func Expand(list string) ([]string, error) {
@@ -24,7 +24,7 @@ func Expand(list string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if names = append(names, more...); len(names) > Most {
+		if names = append(names, more...); len(names) > mostHosts {
 			return nil, errTooMany
 		}
 	}
@@ -63,7 +63,7 @@ func expand(pattern string) ([]string, error) {
 				return nil, fmt.Errorf("%.60q: %w", pattern, err)
 			}
 		}
-		if len(names)*len(numbers) > Most {
+		if len(names)*len(numbers) > mostHosts {
 			return nil, fmt.Errorf("%.60q: %w", pattern, errTooMany)
 		}
 		var longer []string
@@ -94,7 +94,7 @@ func count(ranges string) (numbers []string, err error) {
 			return nil, fmt.Errorf("%.20q is not a number or a range such as 01-16", part)
 		case last < first:
 			return nil, fmt.Errorf("the range %.40s runs backwards", part)
-		case last-first >= uint64(Most-len(numbers)):
+		case last-first >= uint64(mostHosts-len(numbers)):
 			return nil, errTooMany
 		}
 		for n := first; n <= last; n++ {

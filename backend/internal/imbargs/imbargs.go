@@ -72,6 +72,23 @@ func Parse(args []string, options []shared.Option) (map[string]string, error) {
 	return given, nil
 }
 
+// Take returns every value that the arguments give to a flag with some spellings, and the other arguments.
+// It is for a flag that may be repeated, of which [Parse] keeps only the last value.
+func Take(args []string, spellings ...string) (values, rest []string) {
+	for i := 0; i < len(args); i++ {
+		switch flag, value, hasValue := strings.Cut(args[i], "="); {
+		case slices.Contains(spellings, flag) && hasValue:
+			values = append(values, value)
+		case slices.Contains(spellings, flag) && i+1 < len(args):
+			i++
+			values = append(values, args[i])
+		default:
+			rest = append(rest, args[i])
+		}
+	}
+	return values, rest
+}
+
 // isFlag tells the next flag from a value that starts with a dash, as in -off_cache -1.
 func isFlag(word string, known map[string]shared.Option) bool {
 	flag, _, _ := strings.Cut(word, "=")

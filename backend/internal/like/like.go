@@ -18,6 +18,8 @@ import (
 type Machine struct {
 	Host    string
 	Catalog shared.Catalog
+	// Cluster is set if the ranks may be on several hosts.
+	Cluster bool
 }
 
 // Wishes are what the user wants otherwise. Zero fields are left as the result has them.
@@ -98,9 +100,11 @@ func (d *draft) leaveMachine(here Machine, wishes Wishes) {
 	}
 	var kept, dropped []string
 	for name := range strings.SplitSeq(d.Transport, ",") {
-		if slices.Contains(here.Catalog.Transports, name) {
+		switch {
+		case name == shared.Hybrid, name == d.Transport && name == shared.SharedMemory && here.Cluster: // auto is that wherever it can be had
+		case slices.Contains(here.Catalog.Transports, name):
 			kept = append(kept, name)
-		} else if name != "" {
+		case name != "":
 			dropped = append(dropped, name)
 		}
 	}

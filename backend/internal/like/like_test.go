@@ -87,6 +87,21 @@ func TestWishesOverrideAndTheOtherMachineStaysBehind(t *testing.T) {
 	}
 }
 
+func TestTheTransportFollowsTheHosts(t *testing.T) {
+	for _, c := range []struct {
+		was     string
+		cluster bool
+		want    string
+	}{{"shm+tcp", true, "auto"}, {"shm+tcp", false, "auto"}, {"shm", true, "auto"}, {"tcp", true, "tcp"}, {"shm", false, "shm"}} {
+		model := declared(t, shared.Spec{Suite: "dgemm", Ranks: 1, Transport: "nats"})
+		model.Spec.Transport = c.was
+		there := Machine{Catalog: shared.Catalog{Suites: here.Catalog.Suites, Transports: []string{"shm", "tcp"}}, Cluster: c.cluster}
+		if spec, notes, err := Spec(model, Wishes{}, there); err != nil || spec.Transport != c.want || notes != nil {
+			t.Errorf("%+v: got %s with the notes %q, %v", c, spec.Transport, notes, err)
+		}
+	}
+}
+
 func TestWhatCannotBeRepeated(t *testing.T) {
 	for want, model := range map[string]*shared.Result{
 		"profile of a program": {Spec: shared.Spec{Suite: "ipm"}},

@@ -35,13 +35,20 @@ func parsePlatform(uname string) platform {
 
 func (p platform) String() string { return p.system + "/" + p.architecture }
 
+// released holds the platforms that a release has an archive for, and that can be hosts.
+var released = []string{"linux/amd64", "linux/arm64", "linux/riscv64", "darwin/amd64", "darwin/arm64"}
+
 // recipe says how to get a static build for the platform.
 func (p platform) recipe() string {
 	if p.architecture == "arm" || p.architecture == "386" {
 		return "flopdeck needs a 64-bit system, which a Raspberry Pi 3 or later can run."
 	}
 	file := "flopdeck-" + p.system + "-" + p.architecture
-	return fmt.Sprintf("In the source of this version, run\n    CGO_ENABLED=0 GOOS=%s GOARCH=%s go build -o %s .\n  and add --binary %[3]s.", p.system, p.architecture, file)
+	compile := fmt.Sprintf("the source of this version, run\n    CGO_ENABLED=0 GOOS=%s GOARCH=%s go build -o %s .\n  and add --binary %[3]s.", p.system, p.architecture, file)
+	if !slices.Contains(released, p.String()) {
+		return "In " + compile
+	}
+	return fmt.Sprintf("Unpack this release's flopdeck_*_%s_%s.tar.gz, and add --binary with the flopdeck in it.\n  Or, in %s", p.system, p.architecture, compile)
 }
 
 // build is a flopdeck program that can be copied to hosts.
@@ -81,6 +88,9 @@ func openBuilds(paths []string) (map[platform]*build, error) {
 func platformOf(path string) (p platform, err error) {
 	if _, err := os.Stat(path); err != nil {
 		return p, err
+	}
+	if slices.Contains([]string{".gz", ".zip", ".deb"}, filepath.Ext(path)) {
+		return p, fmt.Errorf("%s is not a build of flopdeck; unpack it, and name the flopdeck inside", path)
 	}
 	info, err := buildinfo.ReadFile(path)
 	if own, known := debug.ReadBuildInfo(); err != nil || known && info.Path != own.Path {

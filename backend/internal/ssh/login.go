@@ -103,7 +103,7 @@ func (l *login) loginHint() string {
 	case strings.Contains(said, "Permission denied") || strings.Contains(said, "authentication failures"):
 		return fmt.Sprintf("\n  flopdeck cannot ask for a password. Install a key with `ssh-copy-id %s`, unlock one with ssh-add, or log in first with ControlMaster set.", target)
 	case l.failedItself():
-		return ""
+		return fmt.Sprintf("\n  Run `ssh -v %s true` to see where that stops. flopdeck doctor, with the same hosts, names remedies.", target)
 	}
 	return "\n  The account must be allowed to run sh."
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 )
 
+// RouteName is what a result calls this route.
+const RouteName = "ssh"
+
 const (
 	// mostLogins stays under the 10 unfinished logins at which an sshd, such as a jump host's, starts to drop some.
 	mostLogins = 8
@@ -42,7 +45,7 @@ type fleet struct {
 
 // Route returns the route to some hosts.
 func Route(hosts []hostlist.Host, options Options) (launch.Route, error) {
-	route := launch.Route{Name: "ssh", Patience: options.Patience}
+	route := launch.Route{Name: RouteName, Patience: options.Patience}
 	if _, err := exec.LookPath("ssh"); err != nil && slices.ContainsFunc(hosts, needsLogin) {
 		return route, fmt.Errorf("other hosts are reached through OpenSSH's client: %w", err)
 	}

@@ -24,10 +24,21 @@ func TestTheCallersAddressIsTriedFirst(t *testing.T) {
 func TestOnlyBuildsThatCompileAreSuggested(t *testing.T) {
 	for uname, want := range map[string]string{
 		"Linux aarch64": "GOOS=linux GOARCH=arm64", "Darwin x86_64": "GOOS=darwin GOARCH=amd64", "Linux armv7l": "needs a 64-bit system",
+		"Linux riscv64": "flopdeck_*_linux_riscv64.tar.gz", "Linux s390x": "In the source of this version",
 	} {
 		if got := parsePlatform(uname).recipe(); !strings.Contains(got, want) {
 			t.Errorf("%s: %s", uname, got)
 		}
+	}
+}
+
+func TestAnArchiveIsToBeUnpacked(t *testing.T) {
+	archive := filepath.Join(t.TempDir(), "flopdeck_1.0.0_linux_arm64.tar.gz")
+	if err := os.WriteFile(archive, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := platformOf(archive); err == nil || !strings.Contains(err.Error(), "unpack it") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -1,34 +1,22 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/http"
-	"net/url"
 	"os"
-	"path"
 	"strings"
-	"time"
-
-	"github.com/spf13/cobra"
 
 	"github.com/flopdeck/flopdeck/backend/internal/importer"
 	"github.com/flopdeck/flopdeck/backend/internal/launch"
 	"github.com/flopdeck/flopdeck/backend/internal/like"
 	"github.com/flopdeck/flopdeck/backend/internal/machine"
-	"github.com/flopdeck/flopdeck/backend/internal/report"
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/ranks"
 	"github.com/flopdeck/flopdeck/shared"
 	"github.com/flopdeck/flopdeck/shared/compare"
-)
-
-// The limits on fetching a run from another server.
-const (
-	fetchTimeout = time.Minute
-	mostFetched  = 256 << 20
 )
 
 var errNoModel = errors.New("there is no such file, and no such run in this store; flopdeck list shows those")
@@ -45,11 +33,14 @@ type model struct {
 // findModel takes an ID, a link or the name of a file.
 func findModel(ctx context.Context, s *store.Store, flag, name string) (*model, error) {
 	m := &model{flag: flag, name: name}
-	id, namesRun := compare.RunID(name)
 	_, statErr := os.Stat(name)
 	isLink := strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://")
+	id, namesRun := compare.RunID(name)
 	var err error
-	if namesRun && statErr != nil {
+	if statErr != nil {
+		if id, err = wholeID(ctx, s, name); err != nil {
+			return nil, err
+		}
 		if m.result, err = s.Result(ctx, id); !errors.Is(err, fs.ErrNotExist) {
 			return m, err
 		}
@@ -76,43 +67,9 @@ func findModel(ctx context.Context, s *store.Store, flag, name string) (*model, 
 	return m, nil
 }
 
-// fetchRun reads the export of the run whose page or JSON is at a link.
-func fetchRun(ctx context.Context, link, id string) (*importer.File, error) {
-	address, err := url.Parse(link)
-	if err != nil {
-		return nil, err
-	}
-	root, _, _ := strings.Cut(address.Path, "/runs/"+id)
-	address.Path, address.RawQuery, address.Fragment = path.Join("/", strings.TrimSuffix(root, "/api"), "api/runs", id), "format=json", ""
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := (&http.Client{Timeout: fetchTimeout}).Do(request)
-	if err != nil {
-		return nil, fmt.Errorf("the server cannot be reached: %w", errors.Unwrap(err))
-	}
-	defer response.Body.Close()
-	tooLarge := fmt.Errorf("the run is larger than %s, the most that is fetched; save it and give the file", shared.Bytes(mostFetched))
-	switch {
-	case response.StatusCode == http.StatusNotFound:
-		return nil, errors.New("that server has no such run; it may have been deleted")
-	case response.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("the server answered %s", response.Status)
-	case response.ContentLength > mostFetched:
-		return nil, tooLarge
-	}
-	file, err := importer.Read("", http.MaxBytesReader(nil, response.Body, mostFetched))
-	if _, is := errors.AsType[*http.MaxBytesError](err); is {
-		return nil, tooLarge
-	} else if err != nil {
-		return nil, fmt.Errorf("the server's answer cannot be read: %w", err)
-	}
-	return file, nil
-}
-
 // spec returns the spec that repeats the model, with those flags of the typed one that were given. It says what it leaves out.
-func (m *model) spec(typed shared.Spec, given func(flag string) bool) (shared.Spec, error) {
+func (m *model) spec(typed shared.Spec, given func(flag string) bool, route launch.Route) (shared.Spec, error) {
+	typed.Ranks = cmp.Or(typed.Ranks, m.ranksOn(route))
 	wishes := like.Wishes{Spec: typed, NoProfile: given("profile") && !typed.Profile}
 	if !given("threads") {
 		wishes.Threads = 0
@@ -130,14 +87,17 @@ func (m *model) spec(typed shared.Spec, given func(flag string) bool) (shared.Sp
 	if err != nil {
 		return typed, err
 	}
-	spec, notes, err := like.Spec(m.result, wishes, like.Machine{Host: machine.System().Host, Catalog: ranks.Catalog(capacity)})
+	spec, notes, err := like.Spec(m.result, wishes, like.Machine{Host: machine.System().Host, Catalog: ranks.Catalog(capacity), Cluster: route.Name != launch.LocalRoute})
 	if err != nil {
 		return spec, fmt.Errorf("%s cannot be repeated: %w", m.name, err)
 	}
-	for _, note := range notes {
-		fmt.Fprintln(os.Stderr, note)
+	if hosts := hostsFlagOf(m.result); hosts != "" && route.Name == launch.LocalRoute {
+		sayf("This run is on this machine alone. To run where that one did, add%s.", hosts)
 	}
-	fmt.Fprintf(os.Stderr, "Repeating it as: %s%s\n", spec.Command(), inputSummary(spec.HPL))
+	for _, note := range notes {
+		say(note)
+	}
+	sayf("Repeating it as: %s%s", spec.Command(), inputSummary(spec.HPL))
 	return spec, nil
 }
 
@@ -172,25 +132,20 @@ func (m *model) refusal(err error, spec shared.Spec) error {
 }
 
 // compareWith stores the model if it is new, and prints how a run compares with it. A report for programs stays alone on standard output.
-func (a *app) compareWith(cmd *cobra.Command, s *store.Store, m *model, result *shared.Result, flags runFlags) error {
-	ctx := context.WithoutCancel(cmd.Context())
+func (a *app) compareWith(s *store.Store, r *request, m *model, result *shared.Result) error {
+	ctx := context.WithoutCancel(r.cmd.Context())
 	if m.file != nil {
 		if err := s.Import(ctx, m.file.Text, m.file.Runs); err != nil {
 			return fmt.Errorf("storing %s: %w", m.name, err)
 		}
 	}
-	out, format := cmd.OutOrStdout(), flags.format
+	out, format := r.cmd.OutOrStdout(), r.format.Name
 	if format != "text" && format != "markdown" {
 		out, format = os.Stderr, "text"
-	}
-	write, err := report.FindComparison(format)
-	if err != nil {
-		return err
 	}
 	if _, err := fmt.Fprintln(out); err != nil {
 		return err
 	}
 	q := compare.Query{Runs: []string{m.result.ID, result.ID}}
-	defer a.printComparisonLink(ctx, s, q)
-	return write(out, compare.New([]*shared.Result{withoutNames(m.result, flags.anonymous), withoutNames(result, flags.anonymous)}, 0))
+	return a.writeComparison(ctx, s, out, format, q, []*shared.Result{withoutNames(m.result, r.anonymous), withoutNames(result, r.anonymous)})
 }
