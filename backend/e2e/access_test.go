@@ -108,6 +108,7 @@ func TestEveryRouteAdmitsOnlyThoseItIsFor(t *testing.T) {
 		{"DELETE /api/rooms/{code}", "", owner, 204},
 		{"GET /api/history", "", owner, 200},
 		{"GET /api/catalog", "", owner, 200},
+		{"GET /api/status", "", owner, 200},
 		{"POST /api/import", export, owner, 201},
 		{"POST /api/runs", `{"suite": "dgemm", "options": {"n": "40"}}`, owner, 201},
 		{"POST /api/runs/{id}/cancel", "", owner, 204},

@@ -172,6 +172,7 @@ func TestBrowserComparesTwoRuns(t *testing.T) {
 	b.click(t, "#add button")
 	b.waitForText(t, "#warnings", `B did other work than A: Gemm k \(30 against 60\)\.`)
 	b.waitForText(t, "#scores", `HPL[^×]*[▲▼=] [\d.]+× \((better|worse|same)\)`)
+	b.waitForText(t, "#hardware", "Hardware") // the page has arrived in full
 	if lines := b.eval(`String(document.querySelectorAll("#radar .radar > svg .line").length)`); lines != "2" || !b.has(".plot .line.hue-1") {
 		t.Errorf("the radar has %s outlines, or the second run has no curve", lines)
 	}
@@ -184,6 +185,7 @@ func TestBrowserComparesTwoRuns(t *testing.T) {
 	if got := b.eval("location.href"); got != link || b.has("script[src='/app.js']") {
 		t.Errorf("the page at %s needs a script, or is not at %s", got, link)
 	}
+	b.waitForText(t, "#hardware", "Hardware")
 	b.do(t, chromedp.EmulateViewport(390, 800))
 	if b.eval("String(document.documentElement.scrollWidth <= innerWidth)") != "true" {
 		t.Error("the page is wider than a phone")
