@@ -29,7 +29,7 @@ var (
 // save stores a run that has ended, and returns its ID.
 func save(ctx context.Context, s *store.Store, ranks int, events []shared.Event) (string, error) {
 	// The server's own hardware explains nothing.
-	system := shared.System{Host: "browsers", OS: "web browsers", OSKernel: "unknown", Architecture: "wasm", Version: machine.Version()}
+	system := shared.System{Host: "browsers", OS: "web browsers", OSKernel: "unknown", Architecture: "wasm", Version: machine.Build()}
 	stored, err := s.Create(ctx, shared.Spec{Suite: "classroom", Ranks: ranks, Transport: transportName}, system)
 	if err != nil {
 		return "", err
