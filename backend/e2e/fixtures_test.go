@@ -85,11 +85,16 @@ func TestStoresAndExportsOfEveryReleaseOpenWhole(t *testing.T) {
 			for _, file := range filesIn(t, filepath.Join(u.data, "exports")) {
 				id, export := strings.TrimSuffix(file, ".json"), filepath.Join(u.data, "exports", file)
 				u.expectAnswer("show --format json "+id, export)
-				if page := u.do("show --format html " + id); !strings.Contains(page, id) {
+				page := u.do("show --format html " + id)
+				if !strings.Contains(page, id) {
 					t.Errorf("the page of run %s is\n%.500s", id, page)
 				}
 				// An import gets an ID and an origin of its own, and an export does not hold the trace.
-				newcomer.expectAnswer("show --format json "+newcomer.do("import", export), export, "id", "seq", "origin", "trace")
+				changed := []string{"id", "seq", "origin", "trace"}
+				if strings.Contains(page, `"sweep":`) { // its table leaves out the IDs of the points, and a note says so
+					changed = append(changed, "sections", "notes")
+				}
+				newcomer.expectAnswer("show --format json "+newcomer.do("import", export), export, changed...)
 			}
 			u.do("run dgemm --n 40 --np 1")
 		})

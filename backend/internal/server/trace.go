@@ -3,13 +3,11 @@ package server
 import (
 	"bytes"
 	"compress/gzip"
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
 
 	"github.com/flopdeck/flopdeck/backend/internal/report"
-	"github.com/flopdeck/flopdeck/backend/internal/store"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -40,25 +38,4 @@ func (s *Server) perfetto(w http.ResponseWriter, r *http.Request, format report.
 	attach(w, format, run)
 	_ = report.WritePerfetto(w, t) // fails only if the client has gone
 	return nil
-}
-
-// Upload is the body of a push: an export, and its trace if it has one.
-type Upload struct {
-	*shared.Result
-	PackedTrace store.PackedTrace `json:"packedTrace,omitempty"`
-}
-
-// summariseUploaded checks the trace that came with a run. It returns nil if there is none.
-func summariseUploaded(packed store.PackedTrace, run *shared.Result) (*shared.TraceSummary, error) {
-	if packed == nil {
-		return nil, nil
-	}
-	t, err := packed.Unpack()
-	if err != nil {
-		return nil, err
-	}
-	if len(t.Ranks) != run.Spec.Ranks || len(t.Ranks) == 0 {
-		return nil, fmt.Errorf("its trace has %s, and the run %d", shared.Count(len(t.Ranks), "rank"), run.Spec.Ranks)
-	}
-	return shared.SummariseTrace(t), nil
 }

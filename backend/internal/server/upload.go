@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,6 +24,12 @@ const (
 	VersionHeader = "Flopdeck-Format"
 )
 
+// Upload is the body of a push: an export, and its trace if it has one.
+type Upload struct {
+	*shared.Result
+	PackedTrace store.PackedTrace `json:"packedTrace,omitempty"`
+}
+
 // Receipt says where an uploaded run is.
 type Receipt struct {
 	ID   string `json:"id"`
@@ -47,20 +52,20 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 	}
 	s.unpacking.Lock()
 	defer s.unpacking.Unlock()
-	file, packed, err := readUpload(body)
+	sent, err := readUpload(body)
 	var traced *shared.TraceSummary
 	if err == nil {
-		traced, err = summariseUploaded(packed, file.Runs[0])
+		traced, err = sent.summariseTrace()
 	}
 	if err != nil {
 		return failure{http.StatusBadRequest, fmt.Errorf("the upload is refused: %w", err)}
 	}
-	if err := s.Store.Import(r.Context(), file.Text, file.Runs); err != nil {
+	if err := s.Store.Import(r.Context(), string(body), []*shared.Result{sent.Result}); err != nil {
 		return err
 	}
-	id := file.Runs[0].ID
+	id := sent.ID
 	if traced != nil {
-		if err := s.Store.AttachTrace(r.Context(), id, packed, traced); err != nil {
+		if err := s.Store.AttachTrace(r.Context(), id, sent.PackedTrace, traced); err != nil {
 			return err
 		}
 	}
@@ -69,35 +74,38 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-var errNoExport = errors.New("it is not a run as flopdeck show --format json writes it")
-
 // readUpload takes less than the importer does, so that an upload token reaches none of the readers of other formats.
-func readUpload(body []byte) (*importer.File, store.PackedTrace, error) {
-	var head struct {
-		Version     int
-		ID          string
-		Status      shared.Status
-		Spec        *struct{}
-		PackedTrace store.PackedTrace
+func readUpload(body []byte) (u Upload, err error) {
+	u.Result = &shared.Result{}
+	switch err := json.Unmarshal(body, &u); {
+	case u.Version > shared.FormatVersion: // it need not decode, and the importer says what to do
+	case err != nil || u.Version < 1 || u.ID == "" || u.Spec.Suite == "":
+		return u, errors.New("it is not a run as flopdeck show --format json writes it")
+	case !u.Status.Ended():
+		return u, errors.New("its run has not ended")
 	}
-	if json.Unmarshal(body, &head) != nil || head.Version < 1 || head.ID == "" || head.Spec == nil {
-		return nil, nil, errNoExport
-	}
-	if !head.Status.Ended() {
-		return nil, nil, errors.New("its run has not ended")
-	}
-	file, err := importer.Read("", bytes.NewReader(body))
-	if err != nil {
-		return nil, nil, err
-	}
-	run := file.Runs[0]
-	if run.Origin.ID != head.ID {
-		return nil, nil, errNoExport
+	if err := importer.Adopt(u.Result); err != nil {
+		return u, err
 	}
 	// The old ID is the right to read the run where it came from, which the readers of a board were not given.
-	run.Origin.ID, run.Origin.Uploaded = "", true
-	run.Label, err = run.Label.Tidy()
-	return file, head.PackedTrace, err
+	u.Origin.ID, u.Origin.Uploaded = "", true
+	u.Label, err = u.Label.Tidy()
+	return u, err
+}
+
+// summariseTrace checks the trace that came with a run. It returns nil if there is none.
+func (u Upload) summariseTrace() (*shared.TraceSummary, error) {
+	if u.PackedTrace == nil {
+		return nil, nil
+	}
+	t, err := u.PackedTrace.Unpack()
+	if err != nil {
+		return nil, err
+	}
+	if len(t.Ranks) != u.Spec.Ranks || len(t.Ranks) == 0 {
+		return nil, fmt.Errorf("its trace has %s, and the run %d", shared.Count(len(t.Ranks), "rank"), u.Spec.Ranks)
+	}
+	return shared.SummariseTrace(t), nil
 }
 
 // explainUpload is for somebody who opens an upload link in a browser.
