@@ -6,8 +6,6 @@ package model
 
 import (
 	"math"
-
-	"github.com/flopdeck/flopdeck/shared"
 )
 
 // Machine is what a prediction knows.
@@ -52,9 +50,6 @@ func (w Work) Predict(m Machine, size float64) Time {
 
 // Error returns how far a prediction is above a measurement, in percent of that.
 func Error(predicted, measured float64) float64 { return 100 * (predicted - measured) / measured }
-
-// Grid is [shared.SquarestGrid].
-func Grid(ranks int) shared.Grid { return shared.SquarestGrid(ranks) }
 
 func lg(p int) float64 { return math.Ceil(math.Log2(float64(p))) }
 

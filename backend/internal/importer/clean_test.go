@@ -98,3 +98,11 @@ func cleaned(t *testing.T, text string) []source.Line {
 	}
 	return lines
 }
+
+func TestAnEmptyFileIsCalledEmpty(t *testing.T) {
+	for _, text := range []string{"", "\ufeff \r\n"} {
+		if _, err := Read("", strings.NewReader(text)); err == nil || !strings.HasPrefix(err.Error(), "it is empty") {
+			t.Errorf("%q gives %v", text, err)
+		}
+	}
+}

@@ -112,6 +112,8 @@ func readReports(text string, now time.Time) (runs []*shared.Result, err error) 
 		runs[0].Notes = append(runs[0].Notes, "A part of this file was skipped: "+strings.TrimSuffix(empty.Error(), ".")+".")
 	case empty != nil:
 		return nil, empty
+	case len(lines) == 0:
+		return nil, errors.New("it is empty; has the job written its output yet?")
 	case len(runs) == 0 && isHPLInput(text):
 		return nil, errors.New("it is an input file, and holds no results; flopdeck run hpl --input runs it. The formats are: " + Formats())
 	case len(runs) == 0:
