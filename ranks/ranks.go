@@ -7,6 +7,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/benchrank"
 	"github.com/flopdeck/flopdeck/ranks/internal/control"
+	"github.com/flopdeck/flopdeck/ranks/internal/tracer"
 )
 
 type (
@@ -24,6 +25,8 @@ type (
 	Owner = control.Owner
 	// Report is one message to the owner.
 	Report = control.Report
+	// TraceCollector puts together the trace from the chunks in the ranks' reports.
+	TraceCollector = tracer.Collector
 )
 
 // ErrNoRun means that NATS let a process in, but no owner listens there.
