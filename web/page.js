@@ -54,6 +54,8 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("pointerdown", ({ target }) => closeMenuUnless(target));
 document.addEventListener("keyup", ({ key, target }) => key === "Tab" && closeMenuUnless(target));
 document.addEventListener("focusout", ({ target }) => readablePlot(target) && read(target, null));
+// A browser cannot point at a wrong field while that is folded away.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 document.addEventListener("click", (event) => {
   if (event.target.matches(".skip")) skipToContent(event);
   else if (event.target.matches(".probes rect")) read(readablePlot(event.target), event.target); // a finger cannot hover

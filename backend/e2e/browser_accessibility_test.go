@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -40,10 +42,19 @@ const findFaults = `window.faults = ""
 		window.faults = [passes.length ? "checked" : "nothing was checked", ...lines].join("\n")
 	}, error => window.faults = String(error)); ""`
 
-// audit waits for a text, and then checks the page on a dark phone and on a light laptop.
+// audit waits for a text, and then expects no faults.
 func (a auditor) audit(t *testing.T, pattern string) {
 	t.Helper()
 	a.waitForText(t, "main", pattern)
+	if faults := a.faults(t); faults != "" {
+		t.Errorf("at %s:%s", a.eval("location.href"), faults)
+	}
+}
+
+// faults returns those of the page on a dark phone and on a light laptop.
+func (a auditor) faults(t *testing.T) (all string) {
+	t.Helper()
+	a.waitUntil(t, "the whole page", func() bool { return a.eval("document.readyState") == "complete" })
 	if a.eval("typeof axe") == "undefined" {
 		a.eval("%s", a.axe)
 	}
@@ -60,9 +71,10 @@ func (a auditor) audit(t *testing.T, pattern string) {
 		a.eval(findFaults, view.options)
 		a.waitUntil(t, "axe", func() bool { return a.eval("window.faults") != "" })
 		if faults := a.eval("window.faults"); faults != "checked" {
-			t.Errorf("%s, %s and %d pixels wide: %s", a.eval("location.href"), view.scheme, view.width, faults)
+			all += fmt.Sprintf("\n%s and %d pixels wide: %s", view.scheme, view.width, faults)
 		}
 	}
+	return all
 }
 
 func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
@@ -70,6 +82,11 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 	a, s := newAuditor(t), startServer(t, "--lessons", "testdata/lessons")
 	a.open(t, s.url)
 	a.audit(t, "Open the owner's link")
+	a.eval(`document.body.insertAdjacentHTML("beforeend", "<p id=planted>Faint</p>"), planted.style.cssText = "color: #fff; width: 500px"; ""`)
+	if faults := a.faults(t); !regexp.MustCompile(`(?s)dark.*it is 500 pixels wide.*light.*color-contrast`).MatchString(faults) {
+		t.Errorf("a line that is too faint and too wide gives %q", faults)
+	}
+	a.eval(`String(planted.remove())`)
 	a.follow(t, s.link)
 	a.audit(t, "No runs yet")
 

@@ -13,7 +13,7 @@ func stackedBars(d *data) plot {
 			totals[int(at.x)] += height(at.y)
 		}
 	}
-	p := plot{x: namedSlots(d.names), y: fit(totals, d.y.Unit, false)}
+	p := plot{x: namedSlots(d.names), y: fit(totals, d.y.Unit, false), many: len(d.names) > mostDots}
 	tops := make([]float64, len(d.names))
 	for _, s := range d.series {
 		var bars path

@@ -18,7 +18,7 @@ import (
 type plot struct {
 	x, y  scale
 	marks []mark
-	// many asks for thin lines.
+	// many asks for thin lines, and for bars without gaps between their layers.
 	many bool
 	// captions name stretches of the x axis.
 	captions []Stretch

@@ -33,7 +33,7 @@ func (s *sweepFields) Render() app.UI {
 		ui.Field("Sweep over", "Runs once for each value of a setting, and plots the scores.", app.Select().Name("over").OnChange(s.choose).Body(choices...)),
 		app.If(s.over != "", func() app.UI {
 			return ui.Field("Values", "Up to "+strconv.Itoa(shared.MostPoints)+", with commas between. 1..8 stands for 1,2,4,8.",
-				app.Input().Type("text").Name("values").Placeholder("such as %s", s.example()))
+				app.Input().Type("text").Name("values").Required(true).Placeholder("such as %s", s.example()))
 		}),
 		app.If(s.over == shared.OverRanks || s.over == shared.OverThreads, func() app.UI {
 			return tickBox("weak", "Weak scaling", "Grow the problem with the "+s.over+", in place of holding it fixed.", false)

@@ -16,9 +16,13 @@ import (
 // guessField is the name of the control that holds a guess.
 const guessField = "guess"
 
+// scrollable lets the keyboard reach what may be wider than a phone.
+var scrollable = strings.NewReplacer("<table>", `<table tabindex="0">`, `class="formula display"`, `class="formula display" tabindex="0"`)
+
 // prose shows HTML that the server has rendered. There, a quotation mark can only stand around an attribute.
 // It becomes an apostrophe, as pre-rendering takes quotation marks for go-app's own.
 func prose(html string) app.UI {
+	html = scrollable.Replace(html)
 	return app.Raw("<div class='prose'>" + strings.ReplaceAll(strings.ReplaceAll(html, "'", "&#39;"), `"`, "'") + "</div>")
 }
 
