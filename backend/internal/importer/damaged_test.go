@@ -172,6 +172,20 @@ func TestAnImportedSweepNamesNoRunsOfItsOldStore(t *testing.T) {
 	}
 }
 
+func TestAMisspeltVerdictIsRefusedAnywhere(t *testing.T) {
+	export, _ := json.Marshal(watched(filled(shared.Spec{Suite: "gemm"})))
+	places := regexp.MustCompile(`"verdict":"(passed)"`).FindAllSubmatchIndex(export, -1)
+	if len(places) < 5 {
+		t.Fatalf("the export has only %d verdicts", len(places))
+	}
+	for _, at := range places {
+		_, err := importer.Read("", bytes.NewReader(slices.Concat(export[:at[2]], []byte("Failed"), export[at[3]:])))
+		if err == nil || !strings.Contains(err.Error(), `the verdict "Failed"`) {
+			t.Errorf("after %s: %v", export[max(0, at[0]-60):at[0]], err)
+		}
+	}
+}
+
 func FuzzExport(f *testing.F) {
 	sound := filled(shared.Spec{Suite: "bandwidth"})
 	for _, r := range []*shared.Result{sound, watched(filled(shared.Spec{Suite: "gemm"}))} {

@@ -3,6 +3,7 @@ package importer
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/flopdeck/flopdeck/backend/internal/importer/source"
@@ -57,6 +58,9 @@ func validate(r *shared.Result) error {
 			return fmt.Errorf("in section %.40q, %w", s.Name, err)
 		}
 	}
+	if err := validateVerdicts(r); err != nil {
+		return err
+	}
 	if err := validateSensors(r.Sensors); err != nil {
 		return err
 	}
@@ -98,6 +102,32 @@ func validateSensors(s *shared.Sensors) error {
 		return fmt.Errorf("its sensors have more than %d curves, or one of more than %d values", mostCurves, mostCurveValues)
 	case max(len(s.Hosts), len(s.Sections), len(s.Throttled), len(s.Missing)) > mostSensorRows:
 		return fmt.Errorf("its sensors have more than %d hosts, sections, periods or gaps", mostSensorRows)
+	}
+	return nil
+}
+
+// validateVerdicts refuses one such as "Failed", under which a failed score would show as a score.
+func validateVerdicts(r *shared.Result) error {
+	all := map[shared.Verdict]bool{r.Verdict: true}
+	for _, row := range r.Rounds {
+		all[row.Verdict] = true
+	}
+	for i := range r.Sections {
+		s := &r.Sections[i]
+		all[s.Verdict] = true
+		for _, f := range s.Figures {
+			all[f.Verdict] = true
+		}
+		for _, t := range s.Tables {
+			for _, c := range t.Cases {
+				all[c.Verdict] = true
+			}
+		}
+	}
+	for _, v := range slices.Sorted(maps.Keys(all)) {
+		if !slices.Contains([]shared.Verdict{"", shared.Passed, shared.Unchecked, shared.Failed}, v) {
+			return fmt.Errorf("it has the verdict %.40q, which is none of passed, unchecked and failed", v)
+		}
 	}
 	return nil
 }

@@ -132,8 +132,8 @@ func (s summary) cases(t shared.Table) {
 	rows := make([][]string, len(t.Cases))
 	for _, column := range shownColumns(&t) {
 		header = append(header, strings.TrimSuffix(column.Label+", "+column.Unit, ", "))
-		for i, c := range t.Cases {
-			rows[i] = append(rows[i], cellText(&t, c, column))
+		for i, text := range columnTexts(&t, column) {
+			rows[i] = append(rows[i], text)
 		}
 	}
 	s.table(t.Title, header, rows)

@@ -60,8 +60,8 @@ func headedRows(t *shared.Table, columns []shared.Column, absent string) [][]str
 	rows := make([][]string, 2+len(t.Cases))
 	for _, column := range columns {
 		rows[0], rows[1] = append(rows[0], column.Label), append(rows[1], column.Unit)
-		for i, c := range t.Cases {
-			rows[2+i] = append(rows[2+i], cmp.Or(cellText(t, c, column), absent))
+		for i, text := range columnTexts(t, column) {
+			rows[2+i] = append(rows[2+i], cmp.Or(text, absent))
 		}
 	}
 	return rows

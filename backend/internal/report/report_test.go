@@ -55,3 +55,13 @@ func TestReportsNameTheBuild(t *testing.T) {
 		}
 	}
 }
+
+func TestAColumnIsWholeOnlyIfAllOfItIs(t *testing.T) {
+	table := shared.Table{Columns: []shared.Column{{Key: "calls"}, {Key: "speed-up"}}, Cases: []shared.Case{
+		{Values: []shared.Value{shared.Real(5e6), shared.Real(1)}}, {Values: []shared.Value{shared.Real(2), shared.Real(1.08)}}, {Values: []shared.Value{{}, {}}},
+	}}
+	got := slices.Concat(columnTexts(&table, table.Columns[0]), columnTexts(&table, table.Columns[1]))
+	if want := []string{"5000000", "2", "", "1.000", "1.080", ""}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

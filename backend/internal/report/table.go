@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,16 +14,29 @@ import (
 // shownColumns returns those of a table that people read: no detail, and none that is empty.
 func shownColumns(t *shared.Table) []shared.Column {
 	return slices.DeleteFunc(slices.Clone(t.Columns), func(column shared.Column) bool {
-		return column.Detail || !slices.ContainsFunc(t.Cases, func(c shared.Case) bool { return cellText(t, c, column) != "" })
+		return column.Detail || strings.Join(columnTexts(t, column), "") == ""
 	})
 }
 
-// cellText returns a case's value as people read it, or "" if it is absent.
-func cellText(t *shared.Table, c shared.Case, column shared.Column) string {
-	if column.IsScore() && c.Verdict == shared.Failed {
-		return "failed"
+// columnTexts returns each case's value as people read it, or "" where it is absent.
+// A measurement that happens to be whole has the decimals of the others.
+func columnTexts(t *shared.Table, column shared.Column) []string {
+	measured := slices.ContainsFunc(t.Cases, func(c shared.Case) bool {
+		_, fraction := math.Modf(t.Median(c, column.Key).Float())
+		return math.Abs(fraction) > 0
+	})
+	texts := make([]string, len(t.Cases))
+	for i, c := range t.Cases {
+		switch v := t.Median(c, column.Key); {
+		case column.IsScore() && c.Verdict == shared.Failed:
+			texts[i] = "failed"
+		case measured && v.IsNumber():
+			texts[i] = shared.Round(v.Float())
+		default:
+			texts[i] = plainNumber(v)
+		}
 	}
-	return plainNumber(t.Median(c, column.Key))
+	return texts
 }
 
 // plainNumber keeps every digit of a whole number, and four of any other.
