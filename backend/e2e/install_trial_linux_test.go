@@ -106,7 +106,7 @@ func (m stranger) unpacked(platform string) string {
 // running returns a user who starts a program in place of the tests' own, after some words, and with --data.
 func (m stranger) running(program string, before ...string) user {
 	writable := surely(os.MkdirTemp(m.top, "user"))
-	m.sh("chown 65534 %s", writable)
+	m.sh("chmod 1777 %s", writable)
 	return user{t: m.t, temp: writable}.via("nsenter", "--target", strconv.Itoa(m.holder), "--mount").via(before...).
 		via("/bin/sh", "-c", fmt.Sprintf(`shift; TMPDIR=%s exec "$0" --data %[1]s/data "$@"`, writable), program)
 }
@@ -133,7 +133,8 @@ func (m stranger) checkPackages() {
 		}
 	}
 	released, installed := m.nobody(m.unpacked("linux_"+runtime.GOARCH)).do("version"), m.running(m.top+"/bin/flopdeck").do("--version")
-	if m.t.Log(released); released != installed || !strings.Contains(released, commit[:12]) {
+	m.t.Log(released)
+	if released != installed || !strings.Contains(released, commit[:12]) {
 		m.t.Errorf("of commit %s, the release is %q, and go install gives %q", commit, released, installed)
 	}
 }
@@ -168,8 +169,12 @@ func (m stranger) runAndServe(u user) {
 	t, start := m.t, time.Now()
 	run := u.result(*firstRun)
 	took := time.Since(start)
-	if t.Logf("flopdeck %s took %.1f s", *firstRun, took.Seconds()); took > time.Minute || run.Verdict != shared.Passed {
-		t.Errorf("that is over a minute, or the verdict %q is wrong", run.Verdict)
+	t.Logf("flopdeck %s took %.1f s", *firstRun, took.Seconds())
+	if took > time.Minute {
+		t.Error("that is over a minute")
+	}
+	if run.Verdict != shared.Passed {
+		t.Errorf("its verdict is %q", run.Verdict)
 	}
 	if version := u.do("version"); version != "flopdeck version "+run.System.Version+"\n" {
 		t.Errorf("%s names itself %q in a result", version, run.System.Version)
