@@ -19,11 +19,13 @@ func (d *data) counts() (counts []float64) {
 	}
 	for _, s := range d.series {
 		for _, p := range s.points {
-			if p.shows() && (p.x < 1 || p.x != math.Trunc(p.x)) {
-				return nil
-			} else if p.shows() {
-				counts = append(counts, p.x)
+			if !p.shows() {
+				continue
 			}
+			if p.x < 1 || p.x != math.Trunc(p.x) {
+				return nil
+			}
+			counts = append(counts, p.x)
 		}
 	}
 	slices.Sort(counts)
