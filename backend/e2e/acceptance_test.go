@@ -12,26 +12,6 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// expectStatus runs flopdeck, and looks for texts on its standard error.
-func (u user) expectStatus(status int, args []string, texts ...string) outcome {
-	u.t.Helper()
-	got := u.try(args...)
-	if got.status != status {
-		u.t.Fatalf("flopdeck %q exited with %d, want %d:\n%s", args, got.status, status, got.stderr)
-	}
-	expectTexts(u.t, got.stderr, texts...)
-	return got
-}
-
-func expectTexts(t *testing.T, in string, texts ...string) {
-	t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(in, text) {
-			t.Errorf("%q is missing from:\n%.3000s", text, in)
-		}
-	}
-}
-
 func TestEveryKeyOfTheSummaryCanBeExpected(t *testing.T) {
 	t.Parallel()
 	u, args := newUser(t), strings.Fields("run hpcc --np 1 --n 100")
@@ -71,7 +51,7 @@ func TestARunIsJudgedByExpectationsAndABaseline(t *testing.T) {
 		t.Errorf("the judgement is %+v", good.Judgement)
 	}
 	u.do("baseline save " + good.ID + " good")
-	expectTexts(t, u.do("baseline list"), "good  "+good.ID)
+	mustMention(t, u.do("baseline list"), "good  "+good.ID)
 	u.expectStatus(2, words("delete "+good.ID), "baseline delete 'good'")
 	u.expectStatus(2, words("run stream --baseline good"))
 	u.expectStatus(1, words("run --baseline good --np 2 --expect Success=0"), "--n=50", "Ranks 2 here, 1 there", "baseline good")
@@ -84,16 +64,16 @@ func TestARunIsJudgedByExpectationsAndABaseline(t *testing.T) {
 	got := u.expectStatus(1, words("run --baseline "+file+" --tolerance 20% --junit "+junit), "fell short in StarDGEMM_Gflops", ">= 800000 GFlop/s")
 	id := words(strings.Split(u.do("list"), "\n")[1])[0]
 	written, _ := os.ReadFile(junit)
-	expectTexts(t, got.stdout, "Success=1")
-	expectTexts(t, string(written), `tests="5" failures="1" errors="0"`)
-	expectTexts(t, u.do("list"), "acceptance", " short ", " met ")
-	expectTexts(t, u.do("show --format markdown "+id), "passed, but fell short", "### Acceptance")
+	mustMention(t, got.stdout, "Success=1")
+	mustMention(t, string(written), `tests="5" failures="1" errors="0"`)
+	mustMention(t, u.do("list"), "acceptance", " short ", " met ")
+	mustMention(t, u.do("show --format markdown "+id), "passed, but fell short", "### Acceptance")
 	page := u.do("show --format html --anonymous " + id)
-	expectTexts(t, page, "Fell short", "20% worse")
+	mustMention(t, page, "Fell short", "20% worse")
 	if err := os.WriteFile(file, []byte(page), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	expectTexts(t, u.do("show --format junit "+words(u.do("import " + file))[0]), `failures="1"`)
+	mustMention(t, u.do("show --format junit "+words(u.do("import " + file))[0]), `failures="1"`)
 }
 
 func TestTheAPIStartsABurnIn(t *testing.T) {
@@ -112,7 +92,7 @@ func TestABurnInJudgesEveryRound(t *testing.T) {
 	if all := r.AllRounds(); all.Wrong() || all.Last != max(1, r.ShownRound) || r.Ended.Sub(r.Started).Seconds() < 1 || r.Rounds[0].Scores["StarDGEMM_Gflops"].IsZero() {
 		t.Errorf("%+v with round %d shown", all, r.ShownRound)
 	}
-	expectTexts(t, u.do("show --format html "+r.ID), `id="rounds"`, "Scores over time")
+	mustMention(t, u.do("show --format html "+r.ID), `id="rounds"`, "Scores over time")
 
 	// No residual is below this threshold.
 	cmd := u.command("run", "hpl", "--np", "1", "--duration", "1h", "--format", "junit", "--input", input(t, map[int]string{6: "50", 11: "1", 12: "1", 13: "1e-30"}))
@@ -132,7 +112,7 @@ func TestABurnInJudgesEveryRound(t *testing.T) {
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 1 {
 		t.Errorf("after Ctrl-C it exited with %d", cmd.ProcessState.ExitCode())
 	}
-	expectTexts(t, string(rest), "first in round 1: the check failed in HPL", "those of round 1.")
-	expectTexts(t, report.String(), `failures="2" errors="1"`, "round 3: the check failed")
+	mustMention(t, string(rest), "first in round 1: the check failed in HPL", "those of round 1.")
+	mustMention(t, report.String(), `failures="2" errors="1"`, "round 3: the check failed")
 	u.expectStatus(2, []string{"baseline", "save", strings.Fields(strings.Split(u.do("list"), "\n")[1])[0], "bad"}, "the run is cancelled")
 }

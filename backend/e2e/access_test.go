@@ -23,14 +23,6 @@ func (u user) issue(scope, name string) (link, token string) {
 	return link, token
 }
 
-// refuses expects a command line to end with the status of bad input, and to name the cause.
-func (u user) refuses(cause string, args ...string) {
-	u.t.Helper()
-	if got := u.try(args...); got.status != 2 || !strings.Contains(got.stderr, cause) || got.stdout != "" {
-		u.t.Errorf("flopdeck %v gives %+v, want status 2 and %q", args, got, cause)
-	}
-}
-
 func (s *server) fetchRun(id string) (r *shared.Result) {
 	s.t.Helper()
 	if status, answer := s.call("GET /api/runs/"+id, ""); status != http.StatusOK || json.Unmarshal([]byte(answer), &r) != nil {

@@ -65,11 +65,7 @@ func (h *testHost) bytesSent(device string) int {
 // expectSaid runs a command line, and checks its status and the words of its standard error, which it returns.
 func (b *testbed) expectSaid(status int, line string, words ...string) string {
 	b.t.Helper()
-	got := b.try(strings.Fields(line)...)
-	if got.status != status || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(got.stderr, word) }) {
-		b.t.Errorf("%s: want status %d and %q, got %d:\n%s", line, status, words, got.status, got.stderr)
-	}
-	return got.stderr
+	return b.expectStatus(status, strings.Fields(line), words...).stderr
 }
 
 func ranksOfNodes(r shared.Result) string {

@@ -32,15 +32,6 @@ func savedAs(t *testing.T, r shared.Result) string {
 	return path
 }
 
-func mustMention(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("%q is missing from:\n%s", want, text)
-		}
-	}
-}
-
 func TestCompareCommand(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

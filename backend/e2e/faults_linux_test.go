@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,23 +13,6 @@ import (
 
 	"github.com/flopdeck/flopdeck/shared"
 )
-
-func eventually(t *testing.T, what string, condition func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain until %s", what)
-		}
-	}
-}
-
-func (u user) runs() (runs []shared.Summary) {
-	u.t.Helper()
-	if err := json.Unmarshal([]byte(u.do("list --format json")), &runs); err != nil {
-		u.t.Fatal(err)
-	}
-	return runs
-}
 
 // longRun is an HPCC run whose first sections end at once, and whose HPL sweep goes on for minutes.
 type longRun struct {

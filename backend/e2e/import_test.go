@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -24,15 +23,6 @@ var (
 	passedHPL = fmt.Sprintf(madeUpHPL, "2.50000000e-03 ...... PASSED")
 	failedHPL = fmt.Sprintf(madeUpHPL, "7.10000000e+05 ...... FAILED")
 )
-
-func saved(t *testing.T, name, content string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
 
 func TestABadFileDoesNotStopTheOthers(t *testing.T) {
 	t.Parallel()

@@ -23,14 +23,6 @@ import (
 	"github.com/flopdeck/flopdeck/shared"
 )
 
-// surely is for the steps of a fixture that fail only on a broken machine.
-func surely[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // authority has signed one certificate, which serves both for 127.0.0.1 and for a client.
 type authority struct {
 	file, certificate, key string
@@ -109,11 +101,6 @@ func (c natsCluster) serving(suffix string) (servers natsCluster) {
 		}
 	}
 	return servers
-}
-
-func (u user) with(variables ...string) user {
-	u.env = slices.Concat(u.env, variables)
-	return u
 }
 
 func TestNATSClusterWithTLSAndPasswords(t *testing.T) {

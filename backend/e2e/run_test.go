@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -44,25 +43,6 @@ func summary(report string) (keys []string, values map[string]string) {
 		keys, values[pair[1]] = append(keys, pair[1]), pair[2]
 	}
 	return keys, values
-}
-
-func (u user) result(line string) (r shared.Result) {
-	u.t.Helper()
-	if err := json.Unmarshal([]byte(u.do(line+" --format json")), &r); err != nil {
-		u.t.Fatal(err)
-	}
-	return r
-}
-
-func needs(t *testing.T, program string) string {
-	t.Helper()
-	path, err := exec.LookPath(program)
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skipf("%s is not installed", program)
-	}
-	return path
 }
 
 func TestHPCCAgreesWithTheOriginal(t *testing.T) {

@@ -127,13 +127,3 @@ func TestAFailedRunGivesNoHPLDat(t *testing.T) {
 		t.Errorf("show gives %+v", shown)
 	}
 }
-
-// runID returns that of the user's only run.
-func runID(t *testing.T, u user) string {
-	t.Helper()
-	var runs []shared.Summary
-	if err := json.Unmarshal([]byte(u.do("list --format json")), &runs); err != nil || len(runs) != 1 {
-		t.Fatalf("the runs are %v, with error %v", runs, err)
-	}
-	return runs[0].ID
-}
