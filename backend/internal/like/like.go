@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -155,8 +156,8 @@ func (d *draft) changeRanks(wishes Wishes) {
 			delete(d.Options, name)
 		}
 	}
-	if d.HPL != nil && wishes.Options["grid"] == "" && d.Ranks > 0 {
-		grid := squarestGrid(d.Ranks)
+	if d.HPL != nil && wishes.Options["grid"] == "" && d.Ranks > 0 && d.Ranks <= math.MaxInt32 { // any other number is refused later
+		grid := shared.SquarestGrid(d.Ranks)
 		d.Options["grid"] = fmt.Sprintf("%dx%d", grid.P, grid.Q)
 		d.notef("HPL's grid is %d x %d, to suit %s.", grid.P, grid.Q, shared.Count(d.Ranks, "rank"))
 	}

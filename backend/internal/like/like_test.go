@@ -87,6 +87,20 @@ func TestWishesOverrideAndTheOtherMachineStaysBehind(t *testing.T) {
 	}
 }
 
+func TestAPresetsTimeLimitIsRepeated(t *testing.T) {
+	const key = "MPIRandomAccess_TimeBound"
+	for _, suite := range []string{"randomaccess", "hpcc"} {
+		model := declared(t, shared.Spec{Suite: suite, Ranks: 2, Transport: "nats", Preset: shared.Quick, Options: map[string]string{"n": "1024"}})
+		spec, _, err := Spec(model, Wishes{}, here)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := declared(t, spec).Value(key).Float(); got != 2.5 {
+			t.Errorf("%s bounds RandomAccess by %g s, and its model by %s s", spec.Command(), got, model.Value(key))
+		}
+	}
+}
+
 func TestTheTransportFollowsTheHosts(t *testing.T) {
 	for _, c := range []struct {
 		was     string

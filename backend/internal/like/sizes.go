@@ -75,7 +75,10 @@ func (d *draft) pinSizes() error {
 	case "beff":
 		known = d.model.Section("LatencyBandwidth") != nil
 	case "hpl", "hpcc":
-		d.Preset, known = "", d.HPL != nil || d.pinHPL("")
+		if known = d.HPL != nil || d.pinHPL(""); d.HPL != nil || d.Suite == "hpl" {
+			d.Preset = ""
+		}
+	case "randomaccess":
 	default:
 		d.Preset = ""
 	}
@@ -140,16 +143,6 @@ func parseSize(text string) (n int, ok bool) {
 		return 1 << min(number, 31), err == nil
 	}
 	return int(number), err == nil && number > 0
-}
-
-func squarestGrid(ranks int) shared.Grid {
-	grid := shared.Grid{P: 1, Q: ranks}
-	for p := 2; p <= min(ranks/p, 1<<10); p++ {
-		if ranks%p == 0 {
-			grid = shared.Grid{P: p, Q: ranks / p}
-		}
-	}
-	return grid
 }
 
 // pinIMB reports whether the result has any of IMB's benchmarks.
