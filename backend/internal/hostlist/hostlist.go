@@ -2,7 +2,6 @@
 package hostlist
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -12,8 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/flopdeck/flopdeck/backend/internal/textfile"
 )
 
 const (
@@ -43,24 +41,14 @@ func Parse(text string) ([]Host, error) {
 
 // Read reads a host file of Open MPI, MPICH, Intel MPI or PBS.
 func Read(r io.Reader) ([]Host, error) {
-	content, err := io.ReadAll(io.LimitReader(r, mostBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(content) > mostBytes {
-		return nil, fmt.Errorf("a host file may have at most %d MiB", mostBytes>>20)
-	}
-	text, err := io.ReadAll(transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	lines, err := textfile.Lines(r, mostBytes)
 	if err != nil {
 		return nil, err
 	}
 	var l list
-	number := 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
-		number++
-		line, _, _ = strings.Cut(line, "#")
-		if err := l.addLine(line); err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
+	for _, line := range lines {
+		if err := l.addLine(line.Text); err != nil {
+			return nil, fmt.Errorf("line %d: %w", line.Number, err)
 		}
 	}
 	return l.result()

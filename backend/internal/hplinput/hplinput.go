@@ -5,14 +5,11 @@
 package hplinput
 
 import (
-	"bytes"
-	"fmt"
 	"io"
 	"math"
+	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/flopdeck/flopdeck/backend/internal/textfile"
 	"github.com/flopdeck/flopdeck/shared"
 )
 
@@ -21,18 +18,14 @@ const MaxSize = 64 << 10
 
 // Read reads a file. With extras, it also takes hpccinf.txt's lines for PTRANS, if they are there.
 func Read(file io.Reader, extras bool) (*shared.HPLInput, error) {
-	content, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	texts, err := textfile.Lines(file, MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	if len(content) > MaxSize {
-		return nil, fmt.Errorf("the file is larger than %s, so it is no HPL input file", shared.Bytes(MaxSize))
+	var lines []line
+	for _, l := range texts {
+		lines = append(lines, line{l.Number, strings.Fields(l.Text)})
 	}
-	text, err := io.ReadAll(transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	if err != nil {
-		return nil, err
-	}
-	lines := splitLines(string(text))
 
 	// Four lines come before the data. But free text may be blank, or longer, and then the data
 	// follows the first line of numbers, which is the device's.

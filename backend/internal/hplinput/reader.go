@@ -17,16 +17,6 @@ type line struct {
 	words  []string
 }
 
-func splitLines(text string) (lines []line) {
-	for i, content := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		content, _, _ = strings.Cut(content, "#")
-		if words := strings.Fields(content); len(words) > 0 {
-			lines = append(lines, line{i + 1, words})
-		}
-	}
-	return lines
-}
-
 func (l line) startsWithNumber() bool {
 	_, err := strconv.Atoi(l.words[0])
 	return err == nil

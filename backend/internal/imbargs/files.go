@@ -8,15 +8,13 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/flopdeck/flopdeck/backend/internal/textfile"
 )
 
 // maxFile is far more than any list of names or sizes takes.
 const maxFile = 64 << 10
 
 var (
-	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	nameForm = regexp.MustCompile(`^[\w-]+$`)
 	sizeForm = regexp.MustCompile(`^(\d{1,12})\s*([kKmM]?)$`)
 	suffixes = map[string]int{"": 1, "k": 1 << 10, "m": 1 << 20}
@@ -24,21 +22,14 @@ var (
 
 // readEntries returns what convert makes of each line that is neither blank nor only a comment.
 func readEntries(r io.Reader, convert func(entry string) (string, error)) (entries []string, err error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFile+1))
+	lines, err := textfile.Lines(r, maxFile)
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > maxFile {
-		return nil, fmt.Errorf("the file is larger than %d KiB, so it is no such list", maxFile>>10)
-	}
-	for i, line := range strings.Split(lineEnds.Replace(string(text)), "\n") {
-		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); line == "" {
-			continue
-		}
-		entry, err := convert(line)
+	for _, line := range lines {
+		entry, err := convert(line.Text)
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", i+1, err)
+			return nil, fmt.Errorf("line %d: %w", line.Number, err)
 		}
 		entries = append(entries, entry)
 	}
