@@ -48,7 +48,7 @@ func Main(source fs.FS) int {
 	a := &app{source: source}
 	root := a.rootCommand()
 	a.findTask(root)
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := execute(ctx, root)
 	if err != nil && !a.started {
 		err = a.leaveToRankZero(cmd, usage(fmt.Errorf("%w\nSee \"%s --help\" for more", err, cmd.CommandPath())))
 	}

@@ -22,7 +22,7 @@ func parse(t *testing.T, args ...string) (string, error) {
 	t.Helper()
 	root, out, accepted := (&app{}).rootCommand(), &strings.Builder{}, errors.New("accepted")
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if cmd.Name() == cobra.ShellCompRequestCmd {
+		if cmd.Name() == cobra.ShellCompRequestCmd || cmd.Name() == "help" {
 			return nil
 		}
 		return accepted
@@ -30,7 +30,7 @@ func parse(t *testing.T, args ...string) (string, error) {
 	root.SetOut(out)
 	root.SetErr(&strings.Builder{})
 	root.SetArgs(args)
-	if err := root.ExecuteContext(t.Context()); !errors.Is(err, accepted) {
+	if _, err := execute(t.Context(), root); !errors.Is(err, accepted) {
 		return out.String(), err
 	}
 	return out.String(), nil
@@ -47,6 +47,7 @@ func allCommands(parent *cobra.Command) []*cobra.Command {
 func TestMistakesAreAnsweredWithTheWayOn(t *testing.T) {
 	for line, want := range map[string]string{
 		"rnu":                                 `unknown command "rnu"; the nearest is run`,
+		"rnu --help":                          "the nearest is run",
 		"ls":                                  "the nearest is list",
 		"linpack --np 2":                      "as in: flopdeck run hpl",
 		"baseline sav":                        "the nearest is save",
@@ -91,6 +92,14 @@ func TestTheExamplesInHelpAreAccepted(t *testing.T) {
 			if _, err := parse(t, shellWord.FindAllString(line[1], -1)...); err != nil {
 				t.Errorf("%s: %v", line[0], err)
 			}
+		}
+	}
+}
+
+func TestHelpIsFoundHoweverItIsAskedFor(t *testing.T) {
+	for _, line := range []string{"run hpl --help", "help run hpl", "run --help hpl", "run hpl --n 5 -h"} {
+		if got, err := parse(t, strings.Fields(line)...); err != nil || !strings.Contains(got, "Usage:\n  flopdeck run hpl [flags]") {
+			t.Errorf("%s: got %.200q, %v", line, got, err)
 		}
 	}
 }

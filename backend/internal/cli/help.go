@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -44,6 +45,10 @@ func menu(cmd *cobra.Command, choices ...*cobra.Command) *cobra.Command {
 
 func offerHelp(root *cobra.Command) {
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) {
+		cmd, err := helpTopic(cmd, cmd.Flags().Args())
+		if err != nil {
+			return // execute reports it
+		}
 		page := helpPage{width: widestHelp}
 		if columns, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
 			page.width = min(max(columns-1, narrowestHelp), widestHelp)
@@ -55,12 +60,27 @@ func offerHelp(root *cobra.Command) {
 	help := subcommand(root, "help")
 	help.Use, help.Short, help.Long = "help [COMMAND...]", "Explain a command", ""
 	help.Args = func(_ *cobra.Command, words []string) error {
-		topic, rest, _ := root.Find(words)
-		if !topic.HasSubCommands() {
-			return nil
-		}
-		return topic.ValidateArgs(rest)
+		_, err := helpTopic(root, words)
+		return err
 	}
+}
+
+// helpTopic returns the command below another that some words ask about.
+func helpTopic(from *cobra.Command, words []string) (*cobra.Command, error) {
+	topic, rest, _ := from.Find(words)
+	if len(rest) > 0 && topic.HasSubCommands() {
+		return nil, topic.ValidateArgs(rest)
+	}
+	return topic, nil
+}
+
+// execute runs the command that the arguments name. Cobra would answer --help with status 0 even behind a word that is no command.
+func execute(ctx context.Context, root *cobra.Command) (*cobra.Command, error) {
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil && cmd.HasSubCommands() {
+		_, err = helpTopic(cmd, cmd.Flags().Args())
+	}
+	return cmd, err
 }
 
 // subcommand returns the one with a name, or nil.
