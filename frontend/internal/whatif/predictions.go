@@ -71,4 +71,3 @@ func (c *card) table(s settings) app.UI {
 		app.Div().Class("scroll").TabIndex(0).Body(app.Table().Class("cases").Body(app.THead().Body(app.Tr().Body(head...)), app.TBody().Body(rows...))),
 	)
 }
-
