@@ -129,12 +129,13 @@ tasks:
   fuzz:
     desc: Run each fuzz target for TIME (default 30s), and name those that failed at the end
     silent: true
+    # Unbounded, the shrinking of each new long report takes nearly all of the time.
     cmd: |
       failed=
       for package in $(go list -f '{{`{{if or .TestGoFiles .XTestGoFiles}}{{.Dir}}{{end}}`}}' ./...); do
         for target in $(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\)(.*/\1/p' "$package"/*_test.go); do
           echo "$target in $package"
-          go test -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "30s"}} "$package" || failed="$failed $target"
+          go test -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "30s"}} -fuzzminimizetime 20x "$package" || failed="$failed $target"
         done
       done
       [ -z "$failed" ] || { echo "Failed:$failed"; exit 1; }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -61,7 +62,7 @@ func TestBrowserReplaysAndFollowsAPresenter(t *testing.T) {
 	if student.has("#replay") {
 		t.Error("a trace without a scene is offered for replay")
 	}
-	if problems := append(lecturer.exceptions, student.exceptions...); len(problems) > 0 {
+	if problems := slices.Concat(lecturer.exceptions, student.exceptions); len(problems) > 0 {
 		t.Error(problems)
 	}
 }

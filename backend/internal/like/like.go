@@ -102,7 +102,7 @@ func (d *draft) leaveMachine(here Machine, wishes Wishes) {
 	var kept, dropped []string
 	for name := range strings.SplitSeq(d.Transport, ",") {
 		switch {
-		case name == shared.Hybrid, name == d.Transport && name == shared.SharedMemory && here.Cluster: // auto is that wherever it can be had
+		case name == shared.Hybrid, d.Transport == shared.SharedMemory && here.Cluster: // auto is that wherever it can be had
 		case slices.Contains(here.Catalog.Transports, name):
 			kept = append(kept, name)
 		case name != "":

@@ -159,7 +159,7 @@ func (w *Sweep) runPoint(ctx context.Context, i int) error {
 	p := &w.Points[i]
 	run, err := w.hosts.Submit(context.WithoutCancel(ctx), w.own.store, p.Spec, w.criteria)
 	if p.Refusal = err; err != nil {
-		return nil
+		return nil //nolint:nilerr // the point shows why it was refused, and the others still run
 	}
 	p.Result = &run.result
 	w.report()

@@ -96,8 +96,8 @@ func (w *wire) stamped(r *Request, first bool) []byte {
 		r.due = r.leaves + w.passage(len(r.buffer))
 		w.outFree = r.due
 	}
-	frame := append(w.outgoing, r.payload...)
-	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(frame, uint64(r.sent)), uint64(r.leaves))
+	frame := binary.LittleEndian.AppendUint64(append(w.outgoing, r.payload...), uint64(r.sent))
+	return binary.LittleEndian.AppendUint64(frame, uint64(r.leaves))
 }
 
 // Destination implements [transport.Sink].
