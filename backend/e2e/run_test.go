@@ -45,8 +45,8 @@ func summary(report string) (keys []string, values map[string]string) {
 	return keys, values
 }
 
+// This one runs alone: on busy cores the original's spinning ranks crawl, and it cuts RandomAccess short.
 func TestHPCCAgreesWithTheOriginal(t *testing.T) {
-	t.Parallel()
 	mpirun, hpcc := needs(t, "mpirun.openmpi"), needs(t, "hpcc")
 	same := regexp.MustCompile(`^(Success|sizeof_|CommWorldProcs|HPL_[ABX]norm|HPL_(N|NB|n...+|depth|c.+|order|eps|.MACH.*)$|HPLM|.*_N$|.weps|` +
 		`STREAM_|PTRANS_(n|nb|np...)$|.*_(ExeUpdates|TimeBound|Procs)$|Mem|CPS_|FFTE)`)
