@@ -125,7 +125,6 @@ func TestTheAPINamesWhatIsWrong(t *testing.T) {
 }
 
 func TestATerminalRunIsLiveAndSurvivesADroppedConnection(t *testing.T) {
-	t.Parallel()
 	s := startServer(t)
 	many := strings.Repeat("2 ", 20)
 	terminal := s.command("run", "hpl", "--np", "2", "--input", input(t, map[int]string{6: "1500", 11: "1", 12: "2", 14: "20", 15: many, 16: "20", 17: many, 18: "20", 19: many}))

@@ -70,7 +70,6 @@ func (r *longRun) expectEnd(exit int, status shared.Status) {
 }
 
 func TestADeadRankIsNamed(t *testing.T) {
-	t.Parallel()
 	for _, transport := range transports {
 		r := startLongRun(newUser(t), transport)
 		victim := r.Ranks[1]
@@ -85,7 +84,6 @@ func TestADeadRankIsNamed(t *testing.T) {
 }
 
 func TestCtrlCKeepsTheFinishedSections(t *testing.T) {
-	t.Parallel()
 	r := startLongRun(newUser(t), "auto")
 	if err := syscall.Kill(-r.cmd.Process.Pid, syscall.SIGINT); err != nil { // a terminal signals the whole group
 		t.Fatal(err)
@@ -97,7 +95,6 @@ func TestCtrlCKeepsTheFinishedSections(t *testing.T) {
 }
 
 func TestAKilledOwnerFreesTheQueue(t *testing.T) {
-	t.Parallel()
 	u := newUser(t)
 	first := startLongRun(u, "auto")
 	second := u.command("run", "dgemm", "--n", "50")
@@ -119,7 +116,6 @@ func TestAKilledOwnerFreesTheQueue(t *testing.T) {
 }
 
 func TestRanksHoldLittleBesideTheirData(t *testing.T) {
-	t.Parallel()
 	for line, shareMB := range map[string]float64{
 		"hpl --n 6000 --grid 2x1":                     8 * 6000 * 6000 / 2 / 1e6,
 		"hpl --n 6000":                                8 * 6000 * 6000 / 2 / 1e6,

@@ -30,7 +30,8 @@ func TestMain(m *testing.M) {
 	if output, err := exec.Command("go", "build", "-o", binary, clone).CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building flopdeck: %v\n%s", err, output))
 	}
-	_ = flag.Set("test.parallel", "4") // the parallel tests mostly wait; the command line overrides this
+	// The parallel tests mostly wait. Those whose ranks spin for long run alone, as they crawl on shared cores.
+	_ = flag.Set("test.parallel", "4") // the command line overrides this
 	m.Run()
 }
 

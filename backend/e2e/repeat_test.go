@@ -120,7 +120,6 @@ func TestRepeatsInCSV(t *testing.T) {
 }
 
 func TestTheLongestSweepCanBeRepeated(t *testing.T) {
-	t.Parallel()
 	r := newUser(t).result("run bandwidth --np 2 --start 1 --end 20000 --step 1 --roundtrips 1 --repeat 2")
 	if cases := r.Section("Bandwidth").Table("pairs").Cases; len(cases) != 20000 || cases[19999].Repeats["avg"] == nil {
 		t.Errorf("the sweep has %d rows, or no repeats in its last", len(cases))

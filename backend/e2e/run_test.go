@@ -81,7 +81,6 @@ func TestHPCCAgreesWithTheOriginal(t *testing.T) {
 }
 
 func TestAPlainRunGoesThroughEverySuite(t *testing.T) {
-	t.Parallel()
 	report := newUser(t).do("run --np 3")
 	if _, values := summary(report); values["Success"] != "1" {
 		t.Errorf("Success=%s", values["Success"])
