@@ -14,7 +14,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
-	"github.com/flopdeck/flopdeck/ranks/internal/commtest"
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel/kerneltest"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -83,7 +82,7 @@ func TestEveryFormOfProductMatchesGonum(t *testing.T) {
 			},
 		}
 		shapes := [][3]int{{0, 3, 3}, {3, 0, 3}, {5, 5, 0}, {205, 9, 2*set.KC + 1}, {30, 1100, 20}, {13, set.NC + 1, set.KC}}
-		for range commtest.Effort(90, 25) {
+		for range 90 {
 			shapes = append(shapes, [3]int{1 + random.IntN(70), 1 + random.IntN(70), 1 + random.IntN(30)})
 		}
 		for _, name := range slices.Sorted(maps.Keys(forms)) {
@@ -104,6 +103,7 @@ func TestEveryFormOfProductMatchesGonum(t *testing.T) {
 	})
 }
 
+// Allocations are counted for the whole process, so these tests must not link the NATS server, which allocates each second.
 func TestACrewReportsTheWorkOfAllThreadsAndAllocatesNothing(t *testing.T) {
 	const n, runs = 500, 3
 	random, crew, reported := rand.New(rand.NewPCG(5, 5)), newCrew(t, kernel.Best(), 2, blas.Limits{Rows: n, Depth: n}), 0.0
@@ -123,7 +123,7 @@ func TestSolveUnitLowerMatchesGonum(t *testing.T) {
 		var arena mem.Arena
 		defer arena.Release()
 		random, e, triangle := rand.New(rand.NewPCG(2, 2)), newEngine(t, set, 530), blas.NewTriangle(&arena, set, 530)
-		for _, n := range []int{commtest.Effort(530, 270), 1, 2, 3, 4, 7, 8, 9, 30, 255, 256, 257} {
+		for _, n := range []int{530, 1, 2, 3, 4, 7, 8, 9, 30, 255, 256, 257} {
 			cols := 1 + random.IntN(60)
 			l, b := randomMatrix(random, n, n), randomMatrix(random, n, cols)
 			floats.Scale(0.2, l.Data)
@@ -140,7 +140,7 @@ func TestSolveUnitLowerMatchesGonum(t *testing.T) {
 func TestAddTransposed(t *testing.T) {
 	kerneltest.Each(t, func(t *testing.T, set *kernel.Set) {
 		random, e := rand.New(rand.NewPCG(3, 3)), newEngine(t, set, 1)
-		for range commtest.Effort(40, 10) {
+		for range 40 {
 			rows, cols := random.IntN(300), random.IntN(300)
 			src, dst := randomMatrix(random, rows, cols), randomMatrix(random, cols, rows)
 			want := slices.Clone(dst.Data)
