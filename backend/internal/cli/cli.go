@@ -69,7 +69,6 @@ func (a *app) rootCommand() *cobra.Command {
 		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	})
 	root.PersistentFlags().StringVar(&a.data, "data", "", "keep the runs in the folder `DIR` (default $FLOPDECK_DATA, or flopdeck in $XDG_DATA_HOME or ~/.local/share)")
-	root.Flags().BoolP("version", "v", false, "name this build")
 	addGroup(root, "Measure", a.runCommand(), a.sweepCommand(), a.execCommand())
 	addGroup(root, "Accept a cluster", a.doctorCommand(), a.checkCommand(), a.baselineCommand())
 	addGroup(root, "Work with results", a.listCommand(), a.showCommand(), a.compareCommand(), a.importCommand(), a.labelCommand(), a.deleteCommand())
