@@ -139,6 +139,7 @@ func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
 	})
 	web := &http.Server{
 		Handler: api, ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute,
+		ReadTimeout: longestTransfer, WriteTimeout: longestTransfer,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
 	background.Go(func() {
@@ -161,6 +162,9 @@ func (a *app) serve(ctx context.Context, s *store.Store, how serving) error {
 	}
 	return exitError{statusInterrupted, errors.New("the server was stopped")}
 }
+
+// longestTransfer frees what a stalled upload or download holds. Websockets set their own limits.
+const longestTransfer = time.Hour
 
 // reachableAt returns the address for links to a listener. On every interface, that is the LAN's.
 func reachableAt(bound netip.AddrPort) string {

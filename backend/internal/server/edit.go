@@ -16,11 +16,11 @@ func (s *Server) label(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	_, err := s.Store.Relabel(r.Context(), r.PathValue("id"), func(l *shared.Label) { *l = typed })
-	return done(w, err)
+	return s.edited(w, r, err)
 }
 
 func (s *Server) delete(w http.ResponseWriter, r *http.Request) error {
-	return done(w, s.Store.Delete(r.Context(), r.PathValue("id")))
+	return s.edited(w, r, s.Store.Delete(r.Context(), r.PathValue("id")))
 }
 
 func (s *Server) enter(w http.ResponseWriter, r *http.Request) error {
@@ -45,5 +45,11 @@ func (s *Server) enter(w http.ResponseWriter, r *http.Request) error {
 			entries[key] = entry
 		}
 	}
-	return done(w, s.Store.Enter(r.Context(), run, entries))
+	return s.edited(w, r, s.Store.Enter(r.Context(), run, entries))
+}
+
+// edited answers a request that has changed a run.
+func (s *Server) edited(w http.ResponseWriter, r *http.Request, err error) error {
+	s.tails.refresh(r.PathValue("id"))
+	return done(w, err)
 }

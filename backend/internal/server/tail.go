@@ -11,7 +11,11 @@ import (
 	"github.com/flopdeck/flopdeck/backend/internal/store"
 )
 
-const tailInterval = 100 * time.Millisecond
+// The pauses between two looks at the store. A run that has ended changes only when another process edits or deletes it.
+const (
+	runningPause = 100 * time.Millisecond
+	endedPause   = 2 * time.Second
+)
 
 // A tail follows one run in the store for all its viewers. They share its encoded events,
 // and each reads at its own pace, so none can hold up another.
@@ -22,6 +26,8 @@ type tail struct {
 	stop  context.CancelCauseFunc
 	// loaded is closed when the events so far have been read.
 	loaded chan struct{}
+	// edited cuts a pause short.
+	edited chan struct{}
 
 	mu      sync.Mutex
 	events  []store.Encoded
@@ -38,7 +44,7 @@ type tails struct {
 func (all *tails) join(ctx context.Context, s *store.Store, id string) (t *tail, leave func(), err error) {
 	all.mu.Lock()
 	if t = all.byRun[id]; t == nil {
-		t = &tail{loaded: make(chan struct{}), changed: make(chan struct{})}
+		t = &tail{loaded: make(chan struct{}), edited: make(chan struct{}, 1), changed: make(chan struct{})}
 		t.alive, t.stop = context.WithCancelCause(ctx)
 		go t.follow(s, id)
 		if all.byRun == nil {
@@ -67,6 +73,18 @@ func (all *tails) join(ctx context.Context, s *store.Store, id string) (t *tail,
 	return t, leave, nil
 }
 
+// refresh shows a run's viewers an edit at once.
+func (all *tails) refresh(id string) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if t := all.byRun[id]; t != nil {
+		select {
+		case t.edited <- struct{}{}:
+		default:
+		}
+	}
+}
+
 func (all *tails) viewers() (count int) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
@@ -77,21 +95,26 @@ func (all *tails) viewers() (count int) {
 }
 
 func (t *tail) follow(s *store.Store, id string) {
-	events, err := s.Encoded(t.alive, id, 0)
+	events, ended, err := s.Encoded(t.alive, id, 0)
 	if err != nil {
 		t.stop(err)
 		return
 	}
 	last := t.add(events, 0)
 	close(t.loaded)
-	for tick := time.Tick(tailInterval); ; {
+	for {
+		pause := runningPause
+		if ended {
+			pause = endedPause
+		}
 		select {
 		case <-t.alive.Done():
 			return
-		case <-tick:
+		case <-t.edited:
+		case <-time.After(pause):
 		}
 		// A busy or unreachable store is simply asked again.
-		if events, err = s.Encoded(t.alive, id, last); err == nil {
+		if events, ended, err = s.Encoded(t.alive, id, last); err == nil {
 			last = t.add(events, last)
 		} else if errors.Is(err, fs.ErrNotExist) {
 			t.stop(err)

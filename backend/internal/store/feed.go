@@ -1,6 +1,10 @@
 package store
 
-import "context"
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
 
 // Encoded is an event as it is stored, for those who only pass it on.
 type Encoded struct {
@@ -9,26 +13,25 @@ type Encoded struct {
 	JSON []byte
 }
 
-// Encoded returns a run's events after a sequence number. It also tells of a run that has been deleted since.
-func (s *Store) Encoded(ctx context.Context, id string, after int) (events []Encoded, err error) {
+// Encoded returns a run's events after a sequence number, and whether it has ended. It also tells of a run that has been deleted since.
+func (s *Store) Encoded(ctx context.Context, id string, after int) (events []Encoded, ended bool, err error) {
 	s.markOrphans(ctx)
-	var exists bool
-	if err := s.db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM runs WHERE id = ?)", id).Scan(&exists); err != nil {
-		return nil, err
-	} else if !exists {
-		return nil, NotFoundError{id}
+	if err := s.db.QueryRowContext(ctx, "SELECT ended FROM runs WHERE id = ?", id).Scan(&ended); errors.Is(err, sql.ErrNoRows) {
+		return nil, false, NotFoundError{id}
+	} else if err != nil {
+		return nil, false, err
 	}
 	rows, err := s.db.QueryContext(ctx, "SELECT seq, coalesce(slot, ''), body FROM events WHERE run = ? AND seq > ? ORDER BY seq", id, after)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer rows.Close()
 	for rows.Next() {
 		var e Encoded
 		if err := rows.Scan(&e.Seq, &e.Slot, &e.JSON); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		events = append(events, e)
 	}
-	return events, rows.Err()
+	return events, ended, rows.Err()
 }

@@ -37,8 +37,8 @@ func TestEventsComeBackInOrderWithOnlyTheLatestProgress(t *testing.T) {
 		{Progress: &shared.Progress{Done: 0.1}}, {Section: &section}, {Progress: &shared.Progress{Done: 0.2}},
 	}, shared.Summary{ID: run.id, Status: shared.Running}))
 
-	if events := must(s.Encoded(ctx, run.id, 2)); len(events) != 2 || events[0].Seq != 4 || events[1].Seq != 5 {
-		t.Errorf("after 2 come %+v", events)
+	if events, ended, err := s.Encoded(ctx, run.id, 2); err != nil || ended || len(events) != 2 || events[0].Seq != 4 || events[1].Seq != 5 {
+		t.Errorf("after 2 come %+v; ended: %t, error: %v", events, ended, err)
 	}
 	if r := must(s.Result(ctx, run.id)); r.Progress.Done != 0.2 || r.Value("residual").String() != "NaN" {
 		t.Errorf("the result is %+v", r)
