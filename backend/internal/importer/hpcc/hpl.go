@@ -24,6 +24,8 @@ type hplLog struct {
 	// pending holds a residual's line that was wrapped ahead of its verdict.
 	pending source.Line
 	tally   tally
+	// zone is that of the time stamps, which HPL does not name. Nil stands for the local one.
+	zone *time.Location
 }
 
 var (
@@ -169,10 +171,9 @@ func (h *hplLog) skipResidual(line source.Line) {
 	}
 }
 
-// readStamp takes the time for UTC, since HPL does not name its zone.
 func (h *hplLog) readStamp(line string) {
 	if words := strings.Fields(line); len(words) > 3 {
-		if t, err := time.Parse(time.ANSIC, strings.Join(words[3:], " ")); err == nil {
+		if t, err := time.ParseInLocation(time.ANSIC, strings.Join(words[3:], " "), cmp.Or(h.zone, time.Local)); err == nil {
 			h.last.Set(map[bool]string{true: "started", false: "ended"}[words[1] == "start"], sheet.Int(int(t.Unix())))
 		}
 	}

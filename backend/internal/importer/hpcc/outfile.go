@@ -188,12 +188,12 @@ func (o *outfile) readClock(line string) bool {
 	if found == nil || unixTime(sheet.Read(found[1])).IsZero() {
 		return false
 	}
-	o.clock = unixTime(sheet.Read(found[1]))
+	o.clock = unixTime(sheet.Read(found[1])).UTC()
 	local, err := time.Parse(time.ANSIC, strings.Join(strings.Fields(found[2]), " "))
 	if offset := local.Sub(o.clock); err == nil && offset.Abs() <= 14*time.Hour && offset%time.Minute == 0 {
 		o.clock = o.clock.In(time.FixedZone("", int(offset.Seconds())))
 	}
-	o.Started, o.Ended = cmp.Or(o.Started, o.clock), o.clock
+	o.Started, o.Ended, o.hpl.zone = cmp.Or(o.Started, o.clock), o.clock, o.clock.Location()
 	return true
 }
 

@@ -47,7 +47,7 @@ func readXHPL(run *source.Run) {
 // unixTime returns the zero time for a number of seconds that cannot be a date.
 func unixTime(seconds sheet.Number) time.Time {
 	if x := seconds.Float(); x > 0 && x < 1e11 {
-		return time.Unix(int64(x), 0).UTC()
+		return time.Unix(int64(x), 0)
 	}
 	return time.Time{}
 }

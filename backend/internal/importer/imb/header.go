@@ -89,7 +89,7 @@ func (r *reader) readHeader(text string) {
 func (r *reader) readFact(label, value string) (known bool) {
 	switch {
 	case label == "Date":
-		if date, err := time.Parse(time.ANSIC, value); err == nil {
+		if date, err := time.ParseInLocation(time.ANSIC, value, time.Local); err == nil {
 			r.Started = date
 		}
 	case label == "Transport":
