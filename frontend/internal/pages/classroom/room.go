@@ -59,13 +59,10 @@ func (p *roomPage) OnMount(ctx app.Context) {
 func (p *roomPage) OnDismount() { p.poll.Stop() }
 
 func (p *roomPage) act(ctx app.Context, action func() error, then func(app.Context)) {
-	ctx.Async(func() {
-		err := action()
-		ctx.Dispatch(func(ctx app.Context) {
-			if p.refused = err; err == nil {
-				then(ctx)
-			}
-		})
+	ui.Send(ctx, action, func(err error) {
+		if p.refused = err; err == nil {
+			then(ctx)
+		}
 	})
 }
 

@@ -29,21 +29,15 @@ type roomsPage struct {
 func (p *roomsPage) OnNav(ctx app.Context) {
 	api.AdoptToken()
 	ui.SetTitle(RoomsTitle)
-	ctx.Async(func() {
-		rooms, err := api.Rooms()
-		ctx.Dispatch(func(app.Context) { p.rooms, p.err, p.usable = rooms, err, true })
-	})
+	ui.Fetch(ctx, api.Rooms, func(rooms []room.Board, err error) { p.rooms, p.err, p.usable = rooms, err, true })
 }
 
 func (p *roomsPage) open(ctx app.Context, _ app.Event) {
 	p.usable = false
-	ctx.Async(func() {
-		opened, err := api.OpenRoom()
-		ctx.Dispatch(func(ctx app.Context) {
-			if p.err, p.usable = err, true; err == nil {
-				ctx.Navigate(ui.RoomsPath + "/" + opened.Code)
-			}
-		})
+	ui.Fetch(ctx, api.OpenRoom, func(opened room.Board, err error) {
+		if p.err, p.usable = err, true; err == nil {
+			ctx.Navigate(ui.RoomsPath + "/" + opened.Code)
+		}
 	})
 }
 

@@ -29,10 +29,7 @@ type home struct {
 func (h *home) OnNav(ctx app.Context) {
 	api.AdoptToken()
 	ui.SetTitle(Title)
-	ctx.Async(func() {
-		catalog, err := api.Catalog()
-		ctx.Dispatch(func(app.Context) { h.catalog, h.err = catalog, err })
-	})
+	ui.Fetch(ctx, api.Catalog, func(catalog shared.Catalog, err error) { h.catalog, h.err = catalog, err })
 }
 
 func (h *home) Render() app.UI {

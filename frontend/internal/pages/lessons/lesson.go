@@ -52,13 +52,7 @@ func (p *lessonPage) OnMount(ctx app.Context) {
 	p.load()
 }
 
-func (p *lessonPage) OnNav(ctx app.Context) {
-	api.AdoptToken()
-	ctx.Async(func() {
-		owner := api.IsOwner()
-		ctx.Dispatch(func(app.Context) { p.owner = owner })
-	})
-}
+func (p *lessonPage) OnNav(ctx app.Context) { ui.AskIfOwner(ctx, &p.owner) }
 
 func (p *lessonPage) OnDismount() {
 	p.left = true
@@ -159,10 +153,7 @@ func (p *lessonPage) start(ctx app.Context, e app.Event) {
 
 func (p *lessonPage) cancel(app.Context, app.Event) {
 	ctx, id := p.ctx, p.lesson.Runs[p.underWay()].ID
-	ctx.Async(func() {
-		err := api.Cancel(id)
-		ctx.Dispatch(func(app.Context) { p.err = err })
-	})
+	ui.Send(ctx, func() error { return api.Cancel(id) }, func(err error) { p.err = err })
 }
 
 func (p *lessonPage) Render() app.UI {

@@ -26,10 +26,7 @@ type lessonsPage struct {
 func (p *lessonsPage) OnNav(ctx app.Context) {
 	api.AdoptToken()
 	ui.SetTitle(ListTitle)
-	ctx.Async(func() {
-		list, err := api.Lessons()
-		ctx.Dispatch(func(app.Context) { p.list, p.err = list, err })
-	})
+	ui.Fetch(ctx, api.Lessons, func(list *shared.Lessons, err error) { p.list, p.err = list, err })
 }
 
 func (p *lessonsPage) Render() app.UI {

@@ -73,12 +73,9 @@ func (f *labelForm) remove(ctx app.Context, _ app.Event) {
 }
 
 func (f *labelForm) send(ctx app.Context, deletes bool, request func() error) {
-	ctx.Async(func() {
-		err := request()
-		ctx.Dispatch(func(app.Context) {
-			if f.err = err; err == nil {
-				f.Close(deletes)
-			}
-		})
+	ui.Send(ctx, request, func(err error) {
+		if f.err = err; err == nil {
+			f.Close(deletes)
+		}
 	})
 }

@@ -87,13 +87,7 @@ func (p *runPage) OnMount(ctx app.Context) {
 	})
 }
 
-func (p *runPage) OnNav(ctx app.Context) {
-	api.AdoptToken()
-	ctx.Async(func() {
-		owner := api.IsOwner()
-		ctx.Dispatch(func(app.Context) { p.owner = owner })
-	})
-}
+func (p *runPage) OnNav(ctx app.Context) { ui.AskIfOwner(ctx, &p.owner) }
 
 func (p *runPage) OnDismount() {
 	if p.stop != nil {

@@ -118,12 +118,9 @@ func (c *systemCard) save(ctx app.Context, e app.Event) {
 		}
 		entries[f.Key] = entry
 	}
-	ctx.Async(func() {
-		err := api.Enter(c.Run, entries)
-		ctx.Dispatch(func(app.Context) {
-			if c.err = err; err == nil {
-				c.close()
-			}
-		})
+	ui.Send(ctx, func() error { return api.Enter(c.Run, entries) }, func(err error) {
+		if c.err = err; err == nil {
+			c.close()
+		}
 	})
 }
