@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bufio"
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
@@ -10,13 +9,10 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
-	"os/exec"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -24,55 +20,6 @@ import (
 
 	"github.com/flopdeck/flopdeck/shared"
 )
-
-// daemon is a flopdeck that runs until it is stopped.
-type daemon struct {
-	*exec.Cmd
-	t    *testing.T
-	over chan struct{}
-	mu   sync.Mutex
-	said string
-}
-
-func (u user) daemon(args ...string) *daemon {
-	u.t.Helper()
-	d := &daemon{Cmd: u.command(args...), t: u.t, over: make(chan struct{})}
-	stderr, err := d.StderrPipe()
-	if err != nil || d.Start() != nil {
-		u.t.Fatal("flopdeck cannot be started:", err)
-	}
-	go func() {
-		defer close(d.over)
-		for lines := bufio.NewScanner(stderr); lines.Scan(); {
-			d.mu.Lock()
-			d.said += lines.Text() + "\n"
-			d.mu.Unlock()
-		}
-		_ = d.Wait()
-	}()
-	u.t.Cleanup(d.stop)
-	return d
-}
-
-func (d *daemon) stop() {
-	_ = d.Process.Signal(os.Interrupt)
-	<-d.over
-}
-
-// await returns the groups of a pattern, once that is in the standard error.
-func (d *daemon) await(pattern string) []string {
-	d.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		d.mu.Lock()
-		said := d.said
-		d.mu.Unlock()
-		if found := regexp.MustCompile(pattern).FindStringSubmatch(said); found != nil {
-			return found
-		} else if time.Now().After(deadline) {
-			d.t.Fatalf("%v has not said %q, but\n%s", d.Args, pattern, said)
-		}
-	}
-}
 
 // joining returns a user with a queue of their own, who has pasted the first word of a join command.
 func joining(t *testing.T, command string) user {
@@ -174,8 +121,8 @@ func TestAgentsAndViewersBehindAProxyWithTLS(t *testing.T) {
 		t.Errorf("after the revocation, the agents are %s", listed)
 	}
 	agent.await("has been revoked")
-	if <-agent.over; agent.ProcessState.ExitCode() != 2 || strings.Contains(agent.said, token) {
-		t.Errorf("the agent ended with %d:\n%s", agent.ProcessState.ExitCode(), agent.said)
+	if <-agent.over; agent.ProcessState.ExitCode() != 2 || strings.Contains(agent.stderr.String(), token) {
+		t.Errorf("the agent ended with %d:\n%s", agent.ProcessState.ExitCode(), agent.stderr.String())
 	}
 }
 

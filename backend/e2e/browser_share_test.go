@@ -195,26 +195,7 @@ func TestLinkFromAnotherNetwork(t *testing.T) {
 	namespace, address := otherNetwork(t)
 	b, u := openBrowser(t), newUser(t)
 	id := u.result("run hpl --np 2 --n 400 --profile").ID
-	serve := exec.Command("ip", "netns", "exec", namespace, binary, "serve", "--listen", ":8080")
-	log, err := os.Create(filepath.Join(t.TempDir(), "serve.log"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer log.Close()
-	serve.Env, serve.Stderr = u.command().Env, log
-	if err := serve.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = serve.Process.Signal(os.Interrupt)
-		_ = serve.Wait()
-	})
-	var printed []string
-	b.waitUntil(t, "the server's link", func() bool {
-		text, _ := os.ReadFile(log.Name())
-		printed = regexp.MustCompile(`(http://\S+)/(#token=\w+)\n`).FindStringSubmatch(string(text))
-		return printed != nil
-	})
+	printed := u.via("ip", "netns", "exec", namespace).daemon("serve", "--listen", ":8080").await(`(http://\S+)/(#token=\w+)\n`)
 	server := fmt.Sprintf("http://%s:8080", address)
 	if printed[1] != server {
 		t.Fatalf("the server's link starts with %s, want %s", printed[1], server)

@@ -77,28 +77,22 @@ func newDocStage(t *testing.T) *docStage {
 	s.store = contentOf(filepath.Join(u.data, "flopdeck.db"))
 
 	u.env = []string{"PATH=" + s.tools} // without Go, it compiles no dashboard
-	server := u.start("serve", "--listen", "127.0.0.1:0")
-	t.Cleanup(func() { _ = server.Process.Signal(os.Interrupt); server.wait() })
-	var link []string
-	eventually(t, "the server prints its link", func() bool {
-		link = regexp.MustCompile(`(http://\S+)/#token=(\w+)`).FindStringSubmatch(server.stderr.String())
-		return link != nil
-	})
+	server := u.serve()
 	bus := startNATS(t, func(o *natsd.Options) {
 		o.TLSConfig = authority.config.Clone()
 		o.TLSConfig.ClientAuth = tls.NoClientCert
 	})[0].ClientURL()
-	curlHome := filepath.Dir(saved(t, ".curlrc", "fail\nconnect-to = ::"+surely(url.Parse(link[1])).Host+"\n"))
-	s.env = []string{"PATH=" + s.tools, "TOKEN=" + link[2], "CURL_HOME=" + curlHome}
+	curlHome := filepath.Dir(saved(t, ".curlrc", "fail\nconnect-to = ::"+surely(url.Parse(server.url)).Host+"\n"))
+	s.env = []string{"PATH=" + s.tools, "TOKEN=" + server.token, "CURL_HOME=" + curlHome}
 
 	secret := regexp.MustCompile(`#token=\w+`).FindString
 	for _, pair := range [][2]string{
 		{`^(go run \.|\./flopdeck) `, "flopdeck "},
-		{`https?://[^/\s'"]+`, link[1]},
+		{`https?://[^/\s'"]+`, server.url},
 		{`(tls|nats)://[^\s,'"]+`, bus},
 		{`--nats \S+`, "--nats " + bus},
-		{`--to ('[^']*'|\S+)`, "--to " + link[1] + "/upload" + secret(upload)},
-		{`FLOPDECK_JOIN=\S+`, "FLOPDECK_JOIN=" + link[1] + "/join" + secret(join)},
+		{`--to ('[^']*'|\S+)`, "--to " + server.url + "/upload" + secret(upload)},
+		{`FLOPDECK_JOIN=\S+`, "FLOPDECK_JOIN=" + server.url + "/join" + secret(join)},
 		{`--rendezvous ("[^"]*"|\S+)`, "--rendezvous 127.0.0.1:0"},
 		{` --listen \S+`, ""},
 		{`flopdeck serve`, "flopdeck serve --listen 127.0.0.1:0"},

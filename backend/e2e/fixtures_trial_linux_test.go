@@ -110,10 +110,8 @@ func cutShort(u user, want shared.Status, end func(owner, rank int) error) {
 
 // shareThroughServer adds what only a server stores: the owner's entries, and an upload.
 func shareThroughServer(u user, id string) {
-	d := u.via("env", "PATH=").daemon("serve", "--listen", "127.0.0.1:0")
-	defer d.stop()
-	link := d.await(`(http://\S+)/#token=(\w+)`)
-	s := &server{user: u, url: link[1], token: link[2]}
+	s := u.via("env", "PATH=").serve()
+	defer s.process.stop()
 	if status, answer := s.asOwner("PUT /api/runs/"+id+"/system", `{"name": "Bench one", "location": "cellar"}`); status != http.StatusNoContent {
 		u.t.Fatal(answer)
 	}

@@ -160,11 +160,6 @@ func (m stranger) installAndPurge() {
 	}
 }
 
-func (m stranger) serve(u user) *server {
-	found := u.daemon("serve", "--listen", "127.0.0.1:0").await(`(http://\S+)/#token=(\w+)`)
-	return &server{user: u, link: found[0], url: found[1], token: found[2]}
-}
-
 func (m stranger) runAndServe(u user) {
 	t, start := m.t, time.Now()
 	run := u.result(*firstRun)
@@ -180,7 +175,7 @@ func (m stranger) runAndServe(u user) {
 		t.Errorf("%s names itself %q in a result", version, run.System.Version)
 	}
 
-	s, b := m.serve(u), openBrowser(t)
+	s, b := u.serve(), openBrowser(t)
 	b.open(t, s.link)
 	b.waitUntil(t, "the form", func() bool { return b.has(`#start [name="suite"]`) })
 	if rules, _ := strconv.Atoi(b.eval(`String([...document.styleSheets].flatMap(s => [...s.cssRules]).length)`)); rules < 100 {
@@ -210,7 +205,7 @@ func (m stranger) emulate(architecture, emulator, elfMachine string) {
 			m.t.Errorf("%s gives %q on %s", line, r.Verdict, r.System.Version)
 		}
 	}
-	s := m.serve(m.nobody(m.unpacked("linux_" + runtime.GOARCH)))
+	s := m.nobody(m.unpacked("linux_" + runtime.GOARCH)).serve()
 	u.env = joining(m.t, s.do("token issue join")).env
 	u.daemon("agent", "--name", architecture)
 	s.expectAgents(architecture + " idle")

@@ -125,9 +125,8 @@ func (s *soak) play(count int, killing bool) {
 }
 
 func (s *soak) startServer() {
-	s.server = s.daemon("serve", "--listen", "127.0.0.1:0")
-	link := s.server.await(`(http://\S+)/#token=(\w+)`)
-	s.url, s.token = link[1], link[2]
+	started := s.serve()
+	s.server, s.url, s.token = started.process, started.url, started.token
 }
 
 func (s *soak) killServer() error {
