@@ -127,7 +127,7 @@ func (r *Request) Test() (status Status, complete bool) {
 }
 
 // Waitall completes all requests.
-func (c *Comm) Waitall(requests []Request) { c.WaitallWith(requests, func(int, Status) {}) }
+func (c *Comm) Waitall(requests []Request) { c.WaitallWith(requests, nil) }
 
 // WaitallWith is Waitall that passes on the status of each request that was active, with its index.
 func (c *Comm) WaitallWith(requests []Request, completed func(int, Status)) {
@@ -136,8 +136,9 @@ func (c *Comm) WaitallWith(requests []Request, completed func(int, Status)) {
 	for i := range requests {
 		if requests[i].Active() {
 			status, length := requests[i].finish()
-			completed(i, status)
-			total += length
+			if total += length; completed != nil {
+				completed(i, status)
+			}
 		}
 	}
 	c.monitor.leave(total)

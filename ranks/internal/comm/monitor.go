@@ -64,6 +64,8 @@ type Monitor struct {
 	calls uint32
 	// last packs the count of calls, the latest one's peer and its kind, so that one store publishes all.
 	last atomic.Uint64
+	// recording is set with a profile or a trace. Without either, a call tests only this.
+	recording bool
 
 	profile *profile.Recorder
 	call    Call
@@ -84,23 +86,35 @@ func (m *Monitor) StartProfile() *profile.Recorder {
 	for call := range names {
 		names[call] = Call(call).String()
 	}
-	m.profile = profile.New(names)
+	m.profile, m.recording = profile.New(names), true
 	return m.profile
 }
 
 func (m *Monitor) enter(call Call, peer int) {
 	m.calls++
 	m.last.Store(uint64(m.calls)<<32 | uint64(peer+1)<<8 | uint64(call))
-	if m.profile != nil {
-		m.call, m.peer, m.began = call, peer, m.profile.Now()
-	}
-	if m.trace != nil {
-		m.call, m.peer = call, peer
-		m.trace.Enter(m.traceNames[call], peer)
+	if m.recording {
+		m.recordEntry(call, peer)
 	}
 }
 
 func (m *Monitor) leave(bytes int) {
+	if m.recording {
+		m.recordExit(bytes)
+	}
+}
+
+func (m *Monitor) recordEntry(call Call, peer int) {
+	m.call, m.peer = call, peer
+	if m.profile != nil {
+		m.began = m.profile.Now()
+	}
+	if m.trace != nil {
+		m.trace.Enter(m.traceNames[call], peer)
+	}
+}
+
+func (m *Monitor) recordExit(bytes int) {
 	if m.trace != nil {
 		m.trace.Leave(m.peer, bytes, m.call == CallTest)
 	}

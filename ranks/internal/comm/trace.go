@@ -31,7 +31,7 @@ func (c *Comm) FinishTrace() {
 }
 
 func (m *Monitor) traceInto(r *tracer.Recorder) {
-	m.trace = r
+	m.trace, m.recording = r, r != nil || m.profile != nil
 	for _, engine := range m.engines {
 		engine.Trace = r
 	}

@@ -148,12 +148,17 @@ func (e *Engine) Connect(rank int) {
 }
 
 // Progress moves what can be moved without waiting, and reports whether anything was.
-func (e *Engine) Progress() bool {
-	e.nearPolls = 0
-	return e.afterPoll(e.transport.Poll((*sink)(e)))
-}
+func (e *Engine) Progress() bool { return e.poll(1) }
 
-func (e *Engine) afterPoll(moved bool, err error) bool {
+// poll covers all links once in so many calls, and the near ones otherwise. It is one function, as each call shows in the latency.
+func (e *Engine) poll(sweepEvery int) (moved bool) {
+	var err error
+	if e.nearPolls++; e.near != nil && e.nearPolls < cmp.Or(sweepEvery, sweepForAny) {
+		moved, err = e.near.PollNear((*sink)(e))
+	} else {
+		e.nearPolls = 0
+		moved, err = e.transport.Poll((*sink)(e))
+	}
 	must(err)
 	if len(e.backlog) > 0 {
 		moved = e.flushBacklog() || moved
@@ -192,18 +197,9 @@ const (
 	sweepForNear = 512
 )
 
-func (i *Idler) poll(e *Engine) bool {
-	if e.near != nil {
-		if e.nearPolls++; e.nearPolls < cmp.Or(i.sweepEvery, sweepForAny) {
-			return e.afterPoll(e.near.PollNear((*sink)(e)))
-		}
-	}
-	return e.Progress()
-}
-
 // Step makes progress, and may sleep until there is some to make.
 func (i *Idler) Step(e *Engine) {
-	if i.poll(e) {
+	if e.poll(i.sweepEvery) {
 		i.polls = 0
 		return
 	}

@@ -80,7 +80,9 @@ func (e *Engine) Release(r *Request) Status {
 
 // Finish waits for r and releases it.
 func (e *Engine) Finish(r *Request) Status {
-	e.Wait(r)
+	if !r.done { // which saves most sends a call
+		e.Wait(r)
+	}
 	return e.Release(r)
 }
 
