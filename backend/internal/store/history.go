@@ -24,7 +24,7 @@ func (s *Store) History(ctx context.Context, host, figure string) (h shared.Hist
 	for _, origin := range shared.Origins() {
 		if h.Host == "" {
 			err := s.db.QueryRowContext(ctx, `SELECT host FROM listing WHERE origin = ? AND host != ''
-				AND EXISTS (SELECT 1 FROM scores WHERE scores.n = listing.n) ORDER BY added DESC LIMIT 1`, origin).Scan(&h.Host)
+				AND EXISTS (SELECT 1 FROM scores WHERE scores.n = listing.n) ORDER BY added DESC, n DESC LIMIT 1`, origin).Scan(&h.Host)
 			if err != nil && !errors.Is(err, sql.ErrNoRows) {
 				return h, err
 			}
@@ -52,7 +52,7 @@ func (s *Store) readPoints(ctx context.Context, h *shared.History) error {
 		return err
 	}
 	rows, err := s.db.QueryContext(ctx, `SELECT run, date, title, origin, value, low, high, caveats, work
-		FROM scores CROSS JOIN listing USING (n) WHERE `+where.sql()+" ORDER BY date DESC, added DESC LIMIT ?", append(where.args, mostPoints)...)
+		FROM scores CROSS JOIN listing USING (n) WHERE `+where.sql()+" ORDER BY date DESC, added DESC, n DESC LIMIT ?", append(where.args, mostPoints)...)
 	if err != nil {
 		return err
 	}

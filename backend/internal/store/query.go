@@ -84,7 +84,7 @@ func (q *Query) order() string {
 	if order.descending != q.Reverse {
 		direction = " DESC"
 	}
-	return order.by + direction + " NULLS LAST, added DESC"
+	return order.by + direction + " NULLS LAST, added DESC, n DESC" // a coarse clock gives runs the same time
 }
 
 // filter returns the query's condition on the listing.

@@ -168,6 +168,7 @@ func TestPagesAddUpToTheWholeList(t *testing.T) {
 		runs = append(runs, scored(fmt.Sprint(i%3), float64(1+i%5), inYear(2000+i%4), func(r *shared.Result) { r.Spec.Ranks = i % 3 }))
 	}
 	s := holding(t, runs...)
+	must(s.db.Exec("UPDATE listing SET added = n / 4")) // as a coarse clock would have it
 	rapid.Check(t, func(t *rapid.T) {
 		q := Query{Reverse: rapid.Bool().Draw(t, "reverse"), Sort: rapid.SampledFrom(append(slices.Clip(Sorts), "")).Draw(t, "sort")}
 		if q.Sort == "" {

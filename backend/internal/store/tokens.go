@@ -42,7 +42,7 @@ func (s *Store) Issue(ctx context.Context, scope shared.Scope, name string) (sha
 func (s *Store) Tokens(ctx context.Context) ([]shared.Token, error) {
 	return decodeAll[shared.Token](ctx, s.db, `
 		SELECT json_object('name', name, 'scope', scope, 'token', token, 'created', strftime('%FT%TZ', created / 1000000000, 'unixepoch'))
-		FROM tokens ORDER BY created`)
+		FROM tokens ORDER BY created, rowid`)
 }
 
 // Revoke ends the token with a name.
