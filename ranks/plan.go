@@ -37,6 +37,9 @@ func Resolve(spec shared.Spec, capacity Capacity) (shared.Spec, error) {
 	return job.Spec, err
 }
 
+const onlyNATS = "On this operating system ranks can talk only through NATS, so every figure that needs messages is far below the hardware's. " +
+	"HPL and Gemm need none with --np 1 and --threads."
+
 // Arrange is [Resolve] for the hosts of a run, once each of its seats has been dealt its ranks.
 func Arrange(spec shared.Spec, nodes []shared.Node, shares []Share) (job Job, err error) {
 	job.Nodes, spec.Ranks = nodes, 0
@@ -61,6 +64,9 @@ func Arrange(spec shared.Spec, nodes []shared.Node, shares []Share) (job Job, er
 	var systems []string
 	for i := range nodes {
 		systems = append(systems, transports.SystemOf(nodes[i].System))
+	}
+	if fastest, _ := transports.Resolve(shared.Auto, systems, onHost); fastest == shared.NATS && spec.Ranks > 1 {
+		job.Notes = []string{onlyNATS}
 	}
 	if job.Spec.Transport, err = transports.Resolve(spec.Transport, systems, onHost); err != nil || spec.Suite == shared.Exec {
 		return job, err

@@ -47,6 +47,18 @@ func TestDefaults(t *testing.T) {
 	}
 }
 
+func TestASystemWithOnlyNATSIsNoted(t *testing.T) {
+	for _, c := range []struct {
+		system       string
+		ranks, notes int
+	}{{"Microsoft Windows 11", 2, 1}, {"Microsoft Windows 11", 1, 0}, {"darwin", 2, 0}} {
+		job, err := ranks.Arrange(parse("dgemm --transport nats"), []shared.Node{{System: shared.System{OS: c.system}}}, []ranks.Share{{Capacity: small, Ranks: c.ranks}})
+		if err != nil || len(job.Notes) != c.notes {
+			t.Errorf("%d ranks on %s have the notes %q, and the error %v", c.ranks, c.system, job.Notes, err)
+		}
+	}
+}
+
 func TestBadSpecsAreRefusedWithTheirCause(t *testing.T) {
 	for command, want := range map[string]string{
 		"linpack": "no suite", "all --np -1": "--np", "all --np 1025": "--np", "all --np 1024": "fewer ranks",

@@ -52,7 +52,7 @@ func (s *Session) Arrange(spec shared.Spec) (ranks.Job, error) {
 		notes = append(notes, fmt.Sprintf("--np %d leaves %s without a rank, from %s on.", size, shared.Count(len(idle), "host"), idle[0]))
 	}
 	job, err := ranks.Arrange(spec, nodes, shares)
-	job.Addresses, job.Notes = addresses, notes
+	job.Addresses, job.Notes = addresses, append(job.Notes, notes...)
 	return job, err
 }
 
