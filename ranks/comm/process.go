@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	inner "github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/control"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
@@ -43,7 +44,7 @@ func Join() *Comm {
 	if err := attempt(p.join); err != nil {
 		panic(fmt.Errorf("comm.Join: %w", err))
 	}
-	p.start = time.Now()
+	p.start = clock.Now()
 	joined.Store(p)
 	return &Comm{p, p.world}
 }
@@ -101,7 +102,7 @@ func Phase(name string) {
 }
 
 // Clock returns the time since [Join] returned on this rank.
-func Clock() time.Duration { return time.Since(current("Clock").start) }
+func Clock() time.Duration { return clock.Since(current("Clock").start) }
 
 func current(call string) *process {
 	p := joined.Load()

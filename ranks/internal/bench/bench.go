@@ -5,8 +5,7 @@
 package bench
 
 import (
-	"time"
-
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -84,9 +83,9 @@ func Verdict(passed bool) shared.Verdict {
 
 // Timed returns the seconds that f takes. They are never 0, even on a coarse clock, since rates divide by them.
 func Timed(f func()) float64 {
-	start := time.Now()
+	start := clock.Now()
 	f()
-	return max(time.Since(start).Seconds(), 1e-9)
+	return max(clock.Since(start).Seconds(), 1e-9)
 }
 
 // Everywhere reports whether something holds on all ranks of c, which must all call it.

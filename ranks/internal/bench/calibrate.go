@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/lcg"
@@ -36,7 +37,7 @@ func calibrateCore(arena *mem.Arena, set *kernel.Set) (flops, hertz float64) {
 	link := 1
 	e, a, c := blas.NewCrew(arena, set, nil, blas.Limits{Rows: n, Depth: n}), blas.New(arena, n, n), blas.New(arena, n, n)
 	lcg.Fill(a.Data, 0, 1, 1)
-	for start := time.Now(); time.Since(start) < 60*time.Millisecond; {
+	for start := clock.Now(); clock.Since(start) < 60*time.Millisecond; {
 		flops = max(flops, 2*n*n*n/Timed(func() { e.Gemm(1, a, a, 0, c) }))
 		hertz = max(hertz, chainLength*steps/Timed(func() { link = chain(link, steps) }))
 	}
@@ -94,9 +95,9 @@ func calibrateRing(world *comm.Comm, arena *mem.Arena) (latency, bandwidth float
 
 // Tick returns the resolution of the clock in seconds: the largest step that divides all that it shows.
 func Tick() float64 {
-	start, tick := time.Now(), time.Duration(0)
+	start, tick := clock.Now(), time.Duration(0)
 	for last, changes := tick, 0; changes < 20; {
-		if now := time.Since(start); now != last {
+		if now := clock.Since(start); now != last {
 			last, changes = now, changes+1
 			for now != 0 {
 				tick, now = now, tick%now

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -71,7 +71,7 @@ func (e *Env) runOnce(step Step) shared.Section {
 	e.section.Figures, e.section.Tables = slices.Clone(e.section.Figures), slices.Clone(e.section.Tables)
 	e.World.Barrier()
 	e.Live.begin(step.Section.Name, e.Repeat, step.repeats)
-	e.section.Started = time.Now()
+	e.section.Started = clock.Now()
 	e.World.Benchmark(step.Section.Name)
 	step.Run(e)
 	e.World.Phase("")
@@ -81,7 +81,7 @@ func (e *Env) runOnce(step Step) shared.Section {
 	}
 	e.World.Barrier()
 	e.World.Benchmark("")
-	e.section.Finished = time.Now()
+	e.section.Finished = clock.Now()
 
 	for _, r := range e.recorders {
 		e.section.Table(r.key).Cases = r.cases[:r.count.Load()]

@@ -3,6 +3,7 @@ package fft
 import (
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -44,9 +45,9 @@ type Phases [5]time.Duration
 
 // Forward transforms this rank's piece x in place. It overwrites work, which is as long.
 func (d *Distributed) Forward(x, work []complex128) (phases Phases) {
-	p, phase, start := d.plan, 0, time.Now()
+	p, phase, start := d.plan, 0, clock.Now()
 	lap := func() {
-		now := time.Now()
+		now := clock.Now()
 		phases[phase], phase, start = now.Sub(start), phase+1, now
 	}
 	incoming, ownGroups := work[:len(d.outgoing)], piece{data: work[len(d.outgoing):]}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/transport"
 	"github.com/flopdeck/flopdeck/shared"
 )
@@ -52,7 +53,7 @@ type lane struct {
 const stampSize = 8 + 8
 
 func newWire(e *Engine, link shared.Link) *wire {
-	w := &wire{Transport: e.transport, engine: e, link: link, epoch: time.Now(), lanes: make([]lane, len(e.peers))}
+	w := &wire{Transport: e.transport, engine: e, link: link, epoch: clock.Now(), lanes: make([]lane, len(e.peers))}
 	hosts, longest := e.transport.Traits().Hosts, offerSize
 	for i := range e.peers {
 		p := &e.peers[i]
@@ -73,7 +74,7 @@ func (e *Engine) Unslowed(f func()) {
 	f()
 }
 
-func (w *wire) now() moment { return moment(w.epoch.UnixNano()) + moment(time.Since(w.epoch)) }
+func (w *wire) now() moment { return moment(w.epoch.UnixNano()) + moment(clock.Since(w.epoch)) }
 
 // passage returns how long a message occupies a port.
 func (w *wire) passage(length int) moment {
@@ -217,7 +218,7 @@ func (w *wire) doze() bool {
 
 // SleepUntil returns within some microseconds of a time, and leaves the core to other ranks meanwhile.
 func SleepUntil(t time.Time) {
-	for left := time.Until(t); left > 0; left = time.Until(t) {
+	for left := clock.Until(t); left > 0; left = clock.Until(t) {
 		nap(left)
 	}
 }

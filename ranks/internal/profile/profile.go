@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 )
 
 const (
@@ -49,13 +51,13 @@ type entry struct {
 
 // New starts a profile on the calling thread, which must be locked for the hardware counters to follow it.
 func New(names []string) *Recorder {
-	r := &Recorder{start: time.Now(), names: names, index: make([]int32, 1<<indexBits), entries: make([]entry, mostKeys+spareKeys)}
+	r := &Recorder{start: clock.Now(), names: names, index: make([]int32, 1<<indexBits), entries: make([]entry, mostKeys+spareKeys)}
 	r.regions = newRegions(hardwareEvents)
 	return r
 }
 
 // Now returns the time on the recorder's clock.
-func (r *Recorder) Now() time.Duration { return time.Since(r.start) }
+func (r *Recorder) Now() time.Duration { return clock.Since(r.start) }
 
 // bucketOf numbers the sizes that are left when all but the three highest bits are cleared.
 func bucketOf(bytes int) int {

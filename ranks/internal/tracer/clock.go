@@ -1,6 +1,10 @@
 package tracer
 
-import "time"
+import (
+	"time"
+
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
+)
 
 // Offset is one comparison of a rank's clock with that of rank 0.
 type Offset struct {
@@ -21,7 +25,7 @@ func RoundTrip(asked, answer, answered time.Duration) Offset {
 func (r *Recorder) AgainstWall() (best Offset) {
 	for i := range 5 {
 		asked := r.Now()
-		if offset := RoundTrip(asked, time.Duration(time.Now().UnixNano()), r.Now()); i == 0 || offset.Uncertainty < best.Uncertainty {
+		if offset := RoundTrip(asked, time.Duration(clock.Now().UnixNano()), r.Now()); i == 0 || offset.Uncertainty < best.Uncertainty {
 			best = offset
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 	"github.com/flopdeck/flopdeck/shared/trace"
 )
@@ -48,13 +49,13 @@ type Recorder struct {
 
 // Monotonic returns the clock that a rank records with.
 func Monotonic() func() time.Duration {
-	start := time.Now()
-	return func() time.Duration { return time.Since(start) }
+	start := clock.Now()
+	return func() time.Duration { return clock.Since(start) }
 }
 
 // New returns a recorder with room for so many events.
-func New(events int, clock func() time.Duration) *Recorder {
-	r := &Recorder{clock: clock, room: int64(events), numbers: make(map[string]trace.Name, mostNames), names: make([]string, 1, mostNames)}
+func New(events int, now func() time.Duration) *Recorder {
+	r := &Recorder{clock: now, room: int64(events), numbers: make(map[string]trace.Name, mostNames), names: make([]string, 1, mostNames)}
 	r.numbers[""] = 0
 	r.words = mem.Make[int64](&r.arena, recordWords*(events+1)) // one more, for the call in which it fills
 	return r

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 	"github.com/flopdeck/flopdeck/shared"
@@ -67,9 +67,9 @@ func (m member) measure(size, trips int) outcome {
 	message, o := m.message[:size], outcome{2: math.Inf(1)}
 	m.Phase("timed")
 	for range trips {
-		start := time.Now()
+		start := clock.Now()
 		m.roundTrip(message, message)
-		rate := 2 * float64(size) / time.Since(start).Seconds() / 1e6
+		rate := 2 * float64(size) / clock.Since(start).Seconds() / 1e6
 		o[0], o[1], o[2] = max(o[0], rate), o[1]+rate/float64(trips), min(o[2], rate)
 	}
 	m.Phase("check")

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
 	"github.com/flopdeck/flopdeck/shared"
@@ -85,23 +85,23 @@ func run(e *bench.Env, methods [2]method) {
 	e.World.Phase("pingpong")
 	var pairs [2]pairResult
 	for i, m := range methods {
-		start := time.Now()
+		start := clock.Now()
 		pairs[i] = t.pingPongs(m)
 		p := &pairs[i]
 		pairRows.Add("", shared.Int(m.bytes), shared.Int(p.pairs),
 			shared.Real(p.micros[0]), shared.Real(p.micros[1]), shared.Real(p.micros[2]),
 			shared.Real(p.gigabytes[0]), shared.Real(p.gigabytes[1]), shared.Real(p.gigabytes[2]),
 			shared.Real(1e6*p.probe), shared.Real(m.budget), shared.Real(1e6*p.estimate), shared.Int(p.affordable), shared.Int(p.clients),
-			shared.Int(p.stride), shared.Real(time.Since(start).Seconds()))
+			shared.Int(p.stride), shared.Real(clock.Since(start).Seconds()))
 		e.Live.Advance(float64(i+1) / 4)
 	}
 	e.World.Phase("rings")
 	var natural, random [2]float64
 	for i, m := range methods {
-		start := time.Now()
+		start := clock.Now()
 		natural[i], random[i] = t.rings(m, e.Random())
 		ringRows.Add("", shared.Int(m.bytes), shared.Int(m.randomRings), shared.Real(1e6*natural[i]), shared.Real(1e6*random[i]),
-			shared.Real(time.Since(start).Seconds()))
+			shared.Real(clock.Since(start).Seconds()))
 	}
 
 	e.Judge(bench.Verdict(comm.AllreduceOne(e.World, t.damaged, comm.Sum) == 0))

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 )
 
@@ -101,14 +102,14 @@ func (t *tester) ping(m *method, server int) float64 {
 		var start time.Time
 		for i := range m.pingLoops + 1 {
 			if i == 1 {
-				start = time.Now()
+				start = clock.Now()
 			}
 			mark(out, i+server)
 			comm.Send(t.world, out, server, pingTag)
 			comm.Recv(t.world, in, server, pingTag)
 			t.expect(in, i+server+1)
 		}
-		if elapsed := time.Since(start).Seconds(); elapsed >= t.shortest {
+		if elapsed := clock.Since(start).Seconds(); elapsed >= t.shortest {
 			return elapsed / float64(2*m.pingLoops)
 		}
 	}

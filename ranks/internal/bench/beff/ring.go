@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 )
 
@@ -46,7 +47,7 @@ func (t *tester) timeRing(m method, left, right int, nonBlocking bool) float64 {
 	c.Barrier()
 	for i := range m.ringLoops + 1 {
 		if i == 1 {
-			start = time.Now()
+			start = clock.Now()
 		}
 		mark(toRight, i+me)
 		mark(toLeft, i-me)
@@ -63,5 +64,5 @@ func (t *tester) timeRing(m method, left, right int, nonBlocking bool) float64 {
 		t.expect(fromLeft, i+left)
 		t.expect(fromRight, i-right)
 	}
-	return time.Since(start).Seconds()
+	return clock.Since(start).Seconds()
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/shared"
 	"github.com/flopdeck/flopdeck/shared/findings"
 )
@@ -62,9 +63,9 @@ func (t *test) examiner(e *bench.Env, c *crew, count, together int, row func(str
 		threshold: t.threshold, together: together,
 		late: func() bool {
 			if firstRetest.IsZero() {
-				firstRetest = time.Now()
+				firstRetest = clock.Now()
 			}
-			return time.Since(firstRetest).Seconds() > max(t.patience*retestTime.Seconds(), 2*mostRetests*t.longestTest())
+			return clock.Since(firstRetest).Seconds() > max(t.patience*retestTime.Seconds(), 2*mostRetests*t.longestTest())
 		},
 		measure: func(purpose string, pairs []pair) (readings []reading) {
 			atOnce := len(pairs)

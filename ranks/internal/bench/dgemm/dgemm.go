@@ -4,10 +4,10 @@ package dgemm
 import (
 	"math"
 	"math/rand/v2"
-	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/lcg"
 	"github.com/flopdeck/flopdeck/shared"
@@ -61,9 +61,9 @@ func run(e *bench.Env, n int) (gflops, residual float64) {
 		e.Live.Advance(done / flops)
 	})
 	e.World.Phase("timed")
-	start := time.Now()
+	start := clock.Now()
 	crew.Gemm(alpha, a, b, beta, c)
-	elapsed := time.Since(start).Seconds()
+	elapsed := clock.Since(start).Seconds()
 
 	e.World.Phase("check")
 	c.AddProduct(want, -1, x)

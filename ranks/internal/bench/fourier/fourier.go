@@ -4,9 +4,9 @@ package fourier
 import (
 	"math"
 	"math/bits"
-	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/fft"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -71,10 +71,10 @@ func (m measurement) passes(n int, threshold float64) bool {
 // measure transforms the count points from first on of a vector of n, and back again.
 func measure(e *bench.Env, together *comm.Comm, n, first, count int, plan func() transform) (m measurement) {
 	x, spare := mem.Make[complex128](e.Arena, count), mem.Make[complex128](e.Arena, count)
-	start := time.Now()
+	start := clock.Now()
 	lap := func() float64 {
 		previous := start
-		start = time.Now()
+		start = clock.Now()
 		return start.Sub(previous).Seconds()
 	}
 	forward := plan()

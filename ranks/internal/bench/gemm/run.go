@@ -5,6 +5,7 @@ import (
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/lcg"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -112,7 +113,7 @@ func (p problem) distributed(e *bench.Env, product *summa.Product) {
 		var t [summa.Multiply + 1]float64
 		product.After = func(phase summa.Phase, width int) {
 			all.Barrier()
-			if t[phase] = time.Since(lap).Seconds(); phase == summa.Multiply {
+			if t[phase] = clock.Since(lap).Seconds(); phase == summa.Multiply {
 				number++
 				w := float64(width)
 				panels.Add("", shared.Int(number), shared.Int(width),
@@ -120,7 +121,7 @@ func (p problem) distributed(e *bench.Env, product *summa.Product) {
 					shared.Real(t[summa.GatherB]), shared.Real(8*w*cols/t[summa.GatherB]/1e6),
 					shared.Real(t[summa.Multiply]), shared.Real(2*rows*cols*w/t[summa.Multiply]/1e9))
 			}
-			lap = time.Now()
+			lap = clock.Now()
 		}
 	}
 	multiply := product.Prepare(e.Arena, p.variant)
@@ -129,7 +130,7 @@ func (p problem) distributed(e *bench.Env, product *summa.Product) {
 		if p.instrumented {
 			product.C.Local.Zero()
 		}
-		lap = time.Now()
+		lap = clock.Now()
 		multiply()
 		all.Barrier()
 	})

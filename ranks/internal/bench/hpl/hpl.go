@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/lu"
@@ -77,9 +78,9 @@ func (r *runner) run(grid *dist.Grid, o lu.Options) {
 	var start time.Time
 	solver.Eliminated = r.sampler(o, grid.Q, &start)
 	grid.All.Barrier()
-	start = time.Now()
+	start = clock.Now()
 	solver.Solve()
-	seconds := comm.AllreduceOne(grid.All, time.Since(start).Seconds(), comm.Max)
+	seconds := comm.AllreduceOne(grid.All, clock.Since(start).Seconds(), comm.Max)
 	grid.All.Phase("check")
 	defer grid.All.Phase("")
 	r.done, r.elapsed = r.done+Flops(o.N), r.elapsed+seconds
@@ -112,7 +113,7 @@ func (r *runner) sampler(o lu.Options, q int, start *time.Time) func(int) {
 		done := Flops(o.N) - Flops(o.N-columns)
 		r.env.Live.Advance((r.done + done) / r.total)
 		if r.samples > 0 && (columns%interval == 0 && o.N-columns >= interval || columns == o.N) {
-			now := time.Since(*start).Seconds()
+			now := clock.Since(*start).Seconds()
 			r.rates.Add("", shared.Real(r.elapsed+now), shared.Real((done-lastFlops)/(now-lastTime)/1e9), shared.Real(done/now/1e9))
 			lastFlops, lastTime = done, now
 		}

@@ -1,10 +1,9 @@
 package hpl
 
 import (
-	"time"
-
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/lcg"
 	"github.com/flopdeck/flopdeck/ranks/internal/lu"
@@ -62,13 +61,13 @@ func (p probe) eliminate(e *bench.Env, grid *dist.Grid) (skipped, timed float64)
 	if p.skipped == 0 {
 		return 0, bench.Timed(solver.Solve)
 	}
-	start := time.Now()
+	start := clock.Now()
 	solver.Eliminated = func(columns int) {
 		switch columns {
 		case p.columns(p.skipped):
-			skipped = time.Since(start).Seconds()
+			skipped = clock.Since(start).Seconds()
 		case p.columns(p.skipped + p.timed):
-			timed = time.Since(start).Seconds() - skipped
+			timed = clock.Since(start).Seconds() - skipped
 		}
 	}
 	solver.Eliminate(p.panels)

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/shared"
@@ -91,11 +91,11 @@ func newTuner(e *bench.Env, t trial, columnMajor bool) tuner {
 // tune runs a search that is expected to take so many seconds, and gives it the same measurements on every rank.
 func (u tuner) tune(s *search, expected float64) choice {
 	e := u.env
-	table, start := e.Record("trials", s.mostTrials()), time.Now()
+	table, start := e.Record("trials", s.mostTrials()), clock.Now()
 	s.measure = func(c choice) (rate, seconds float64) {
 		p := u.trial.probe(c)
 		rate = u.trial.predict(p, u.timing(p))
-		elapsed := comm.AllreduceOne(e.World, time.Since(start).Seconds(), comm.Max)
+		elapsed := comm.AllreduceOne(e.World, clock.Since(start).Seconds(), comm.Max)
 		table.Add("", shared.Int(s.trials+1), shared.Text(fmt.Sprintf("%dx%d", c.grid.P, c.grid.Q)), shared.Int(c.nb), shared.Int(c.bcast),
 			shared.Real(rate), shared.Real(elapsed-s.spent))
 		e.Live.Advance(elapsed / expected)

@@ -3,9 +3,9 @@ package imb
 import (
 	"math"
 	"slices"
-	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/coll"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -78,10 +78,10 @@ func (p pass) table(crew team) (complete bool) {
 	if crew.size == slices.Max(p.processCounts()) {
 		defer func() { p.score(curve) }()
 	}
-	start, repetitions := time.Now(), math.MaxInt
+	start, repetitions := clock.Now(), math.MaxInt
 	for _, size := range p.sizes() {
 		why := p.obstacle(crew.size, size)
-		if comm.AllreduceOne(crew.active, time.Since(start).Seconds(), comm.Max) > p.timeOut() {
+		if comm.AllreduceOne(crew.active, clock.Since(start).Seconds(), comm.Max) > p.timeOut() {
 			why = timedOut
 		}
 		if why != "" {

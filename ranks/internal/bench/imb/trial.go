@@ -3,6 +3,7 @@ package imb
 import (
 	"time"
 
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/coll"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -72,13 +73,13 @@ func (t *trial) run(phase string, n int) (counted, elapsed float64) {
 	t.active.Barrier()
 	t.group.Phase(phase)
 	defer t.group.Phase("")
-	start := time.Now()
+	start := clock.Now()
 	if !t.timesEachCall() {
 		for i := range n {
 			t.repeat(t, i)
 			t.inspect(i)
 		}
-		elapsed = perRepetition(time.Since(start), n)
+		elapsed = perRepetition(clock.Since(start), n)
 		return elapsed, elapsed
 	}
 	var total time.Duration
@@ -87,9 +88,9 @@ func (t *trial) run(phase string, n int) (counted, elapsed float64) {
 		if replayed {
 			t.group.Mark(replay.BcastScene, t.rank, 1, t.size, t.bytes, t.root(i), t.first)
 		}
-		before := time.Since(start)
+		before := clock.Since(start)
 		t.repeat(t, i)
-		total += time.Since(start) - before
+		total += clock.Since(start) - before
 		if replayed {
 			t.group.Mark(replay.End)
 		}
@@ -98,7 +99,7 @@ func (t *trial) run(phase string, n int) (counted, elapsed float64) {
 			t.group.Barrier()
 		}
 	}
-	return perRepetition(total, n), perRepetition(time.Since(start), n)
+	return perRepetition(total, n), perRepetition(clock.Since(start), n)
 }
 
 // perRepetition is never 0, even on a coarse clock, since rates divide by it.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/p2p"
 )
@@ -21,7 +22,7 @@ type stopwatch struct {
 }
 
 func (x *experiment) newStopwatch(e *bench.Env) stopwatch {
-	world, now, m := e.World, time.Now(), x.expected
+	world, now, m := e.World, clock.Now(), x.expected
 	rounds := math.Log2(float64(m.Ranks)) + 2
 	s := stopwatch{world: world, crowded: m.Sharing > 1, notice: time.Duration(1e9 * rounds * (m.Latency + 8/m.Bandwidth + 100e-6*m.Sharing))}
 	zero := []int{int(now.UnixNano())}
@@ -41,13 +42,13 @@ func (s *stopwatch) align(rank int) {
 	for range 4 {
 		if s.world.Rank() == 0 {
 			comm.Recv(s.world, reading, rank, 0)
-			reading[0] = int(time.Since(s.zero))
+			reading[0] = int(clock.Since(s.zero))
 			comm.Send(s.world, reading, rank, 0)
 			continue
 		}
-		asked := time.Now()
+		asked := clock.Now()
 		comm.Sendrecv(s.world, []int{0}, 0, reading, 0, 0)
-		if trip := time.Since(asked); trip < quickest {
+		if trip := clock.Since(asked); trip < quickest {
 			quickest, s.zero = trip, asked.Add(trip/2-time.Duration(reading[0]))
 		}
 	}
@@ -59,14 +60,14 @@ func (s *stopwatch) time(work func()) float64 {
 	if s.crowded {
 		p2p.SleepUntil(start)
 	}
-	for time.Until(start) > 0 { //nolint:revive // a rank with a core of its own spins, as waking takes longer than a message
+	for clock.Until(start) > 0 { //nolint:revive // a rank with a core of its own spins, as waking takes longer than a message
 	}
 	work()
-	own := time.Since(start)
+	own := clock.Since(start)
 	return max(comm.AllreduceOne(s.world, own.Seconds(), comm.Max), 1e-9)
 }
 
 // latest returns the time at which the last rank made this call.
 func (s *stopwatch) latest() time.Duration {
-	return time.Duration(comm.AllreduceOne(s.world, int(time.Since(s.zero)), comm.Max))
+	return time.Duration(comm.AllreduceOne(s.world, int(clock.Since(s.zero)), comm.Max))
 }

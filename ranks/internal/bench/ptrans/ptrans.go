@@ -4,10 +4,10 @@ package ptrans
 import (
 	"math"
 	"slices"
-	"time"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
 	"github.com/flopdeck/flopdeck/ranks/internal/blas"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/dist"
 	"github.com/flopdeck/flopdeck/ranks/internal/host"
@@ -160,9 +160,9 @@ func measure(t *transposer, grid *dist.Grid, matrices [2]blas.Matrix, measured [
 
 	grid.All.Barrier()
 	grid.All.Phase("timed")
-	cpu, start := host.CPUSeconds(), time.Now()
+	cpu, start := host.CPUSeconds(), clock.Now()
 	t.addTranspose(grid, c, a)
-	measured[0], measured[1] = time.Since(start).Seconds(), host.CPUSeconds()-cpu
+	measured[0], measured[1] = clock.Since(start).Seconds(), host.CPUSeconds()-cpu
 	grid.All.Barrier() // a check must not take memory or a core from a rank that is still timed
 	grid.All.Phase("check")
 	measured[2], measured[3] = l.compare(c)

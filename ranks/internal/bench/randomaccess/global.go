@@ -1,9 +1,8 @@
 package randomaccess
 
 import (
-	"time"
-
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/host"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -55,10 +54,10 @@ func runGlobal(e *bench.Env, name string, u *updater, words int, bound float64) 
 		e.World.Barrier()
 		e.World.Phase(phase)
 		defer e.World.Phase("")
-		cpu, start := host.CPUSeconds(), time.Now()
+		cpu, start := host.CPUSeconds(), clock.Now()
 		f()
 		e.World.Barrier()
-		return time.Since(start).Seconds(), host.CPUSeconds() - cpu
+		return clock.Since(start).Seconds(), host.CPUSeconds() - cpu
 	}
 	e.World.Connect()
 

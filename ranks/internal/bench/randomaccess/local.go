@@ -2,9 +2,8 @@
 package randomaccess
 
 import (
-	"time"
-
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/host"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -54,7 +53,7 @@ func runLocal(e *bench.Env, g Generator, words int) bench.Outcome {
 	}
 
 	e.World.Phase("timed")
-	cpu, start := host.CPUSeconds(), time.Now()
+	cpu, start := host.CPUSeconds(), clock.Now()
 	each := updates / len(values)
 	for i := range values {
 		values[i] = g.next(g.at(i * each))
@@ -63,7 +62,7 @@ func runLocal(e *bench.Env, g Generator, words int) bench.Outcome {
 	for done := 0; done < each; done += roundsPerCall {
 		update(table, values, shift, min(roundsPerCall, each-done))
 	}
-	elapsed, cpu := time.Since(start).Seconds(), host.CPUSeconds()-cpu
+	elapsed, cpu := clock.Since(start).Seconds(), host.CPUSeconds()-cpu
 
 	e.World.Phase("check")
 	// The same updates, as one plain stream, undo them.

@@ -4,11 +4,11 @@ package stream
 import (
 	"math"
 	"slices"
-	"time"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/flopdeck/flopdeck/ranks/internal/bench"
+	"github.com/flopdeck/flopdeck/ranks/internal/clock"
 	"github.com/flopdeck/flopdeck/ranks/internal/comm"
 	"github.com/flopdeck/flopdeck/ranks/internal/kernel"
 	"github.com/flopdeck/flopdeck/ranks/internal/mem"
@@ -82,7 +82,7 @@ func Measure(e *bench.Env, together *comm.Comm, n int) (triad float64, passed bo
 }
 
 func run(e *bench.Env, together *comm.Comm, n int, best []float64) bench.Outcome {
-	start := time.Now()
+	start := clock.Now()
 	// Each thread is the first to touch its share, which puts that in the memory nearest to it.
 	a, b, c := mem.Untouched[float64](e.Arena, n), mem.Untouched[float64](e.Arena, n), mem.Untouched[float64](e.Arena, n)
 	e.Team.Run(func(thread int) {
@@ -90,7 +90,7 @@ func run(e *bench.Env, together *comm.Comm, n int, best []float64) bench.Outcome
 			a[i], b[i], c[i] = 1, 2, 0
 		}
 	})
-	setup := time.Since(start).Seconds()
+	setup := clock.Since(start).Seconds()
 
 	timed := func(op kernel.Elementwise, dst []float64, q float64, x, y []float64) float64 {
 		const piece = 1 << 16
@@ -100,10 +100,10 @@ func run(e *bench.Env, together *comm.Comm, n int, best []float64) bench.Outcome
 			}
 		}
 		together.Barrier()
-		start := time.Now()
+		start := clock.Now()
 		e.Team.Run(share)
 		together.Barrier()
-		return time.Since(start).Seconds()
+		return clock.Since(start).Seconds()
 	}
 	k := e.Kernels
 	probe := timed(k.Scale, a, 2, a, a)
