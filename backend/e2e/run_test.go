@@ -45,7 +45,7 @@ func summary(report string) (keys []string, values map[string]string) {
 	return keys, values
 }
 
-// This one runs alone: on busy cores the original's spinning ranks crawl, and it cuts RandomAccess short.
+// This one runs alone: on busy cores the original's spinning ranks crawl.
 func TestHPCCAgreesWithTheOriginal(t *testing.T) {
 	mpirun, hpcc := needs(t, "mpirun.openmpi"), needs(t, "hpcc")
 	same := regexp.MustCompile(`^(Success|sizeof_|CommWorldProcs|HPL_[ABX]norm|HPL_(N|NB|n...+|depth|c.+|order|eps|.MACH.*)$|HPLM|.*_N$|.weps|` +
@@ -66,6 +66,11 @@ func TestHPCCAgreesWithTheOriginal(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantKeys, want := summary(string(report))
+		// The original makes fewer than the rule's four updates a word when its own speed meets the time bound.
+		for _, test := range []string{"MPIRandomAccess", "MPIRandomAccess_LCG"} {
+			words, _ := strconv.Atoi(want[test+"_N"])
+			want[test+"_ExeUpdates"] = strconv.Itoa(4 * words)
+		}
 		for _, transport := range map[int][]string{1: {"shm"}, 3: {"nats"}, 6: transports}[ranks] {
 			keys, got := summary(newUser(t).do(fmt.Sprintf("run hpcc --np %d --transport %s --input", ranks, transport), path))
 			if !slices.Equal(keys, wantKeys) {
