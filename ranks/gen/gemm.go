@@ -35,21 +35,29 @@ func (t tile) multiply() {
 	ADDQ(base("a"), nextA)
 
 	every(1, tiles, func() {
-		t.eachColumn(c, stride, func(_ int, column reg.Register) {
-			for offset := 0; offset < 8*t.rows(); offset += cacheLine {
-				PREFETCHT0(at(column, offset))
-			}
-			PREFETCHT0(at(column, 8*t.rows()-8))
-		})
+		if t.isa == avx2 {
+			t.eachColumn(c, stride, func(_ int, column reg.Register) { t.fetchColumn(PREFETCHT0, column) })
+		}
 		for _, sum := range sums {
 			t.zero(sum)
 		}
 		a, k := base("a"), integer("k")
-		every(unroll, k, func() {
+		round := func() {
 			PREFETCHT1(at(nextA, 0))
 			t.steps(unroll, a, b, sums, spare)
 			advance(unroll*8*t.rows()/16, nextA)
-		})
+		}
+		if t.isa == avx512 {
+			// This tile has more lines than a core can miss at once, and its strip of A sweeps the level-1 cache.
+			// So C comes a column at a time: to the level-2 cache at first, and nearer only just before its update.
+			lastSteps := U32(unroll * (t.columns + 2))
+			t.fetchDuring(round, PREFETCHT1, c, stride, k)
+			SUBQ(lastSteps, k)
+			every(unroll, k, round)
+			ADDQ(lastSteps, k)
+			t.fetchDuring(round, PREFETCHT0, c, stride, k)
+		}
+		every(unroll, k, round)
 		every(1, k, func() { t.steps(1, a, b, sums, spare) })
 		t.update(c, stride, sums, spare)
 		for range t.columns / 4 {
@@ -57,6 +65,29 @@ func (t tile) multiply() {
 		}
 	})
 	finish(false)
+}
+
+func (t tile) fetchColumn(prefetch func(Op), column reg.Register) {
+	for offset := 0; offset < 8*t.rows(); offset += cacheLine {
+		prefetch(at(column, offset))
+	}
+	prefetch(at(column, 8*t.rows()-8))
+}
+
+// fetchDuring prefetches each column of C before a round of steps, for as long as k has rounds left.
+func (t tile) fetchDuring(round func(), prefetch func(Op), c, stride, k reg.Register) {
+	column, left, loop, done := duplicate(c), GP64(), newLabel("fetch"), newLabel("fetched")
+	MOVQ(U32(t.columns), left)
+	Label(loop)
+	CMPQ(k, U8(unroll))
+	JL(LabelRef(done))
+	t.fetchColumn(prefetch, column)
+	ADDQ(stride, column)
+	round()
+	SUBQ(U8(unroll), k)
+	DECQ(left)
+	JNZ(LabelRef(loop))
+	Label(done)
 }
 
 // steps adds count outer products of a column of A and a row of B to the sums.

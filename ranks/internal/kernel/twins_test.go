@@ -116,7 +116,7 @@ func update(r source, f func(table, streams []uint64, shift, rounds int)) []floa
 
 var calls = map[string]call{
 	"Multiply": func(s *kernel.Set, r source) []float64 {
-		tiles, k, beta := r.size(0, 3), r.size(0, 21), []float64{0, 1, r.real()}[r.IntN(3)]
+		tiles, k, beta := r.size(0, 3), r.size(0, 100), []float64{0, 1, r.real()}[r.IntN(3)]
 		c, stride := r.matrix(s.MR, max(1, tiles*s.NR), 1)
 		if beta == 0 && tiles > 0 {
 			c[r.IntN(s.MR)+r.IntN(tiles*s.NR)*stride] = r.nan() // must not be read
