@@ -54,7 +54,7 @@ func scores(t *shared.Table, c shared.Case) string {
 }
 
 func (g *grid) Render() app.UI {
-	class, about := "check-grid", "Each node's worst rate, as a share of the median of its like."
+	class, about := "check-grid", "Each node's worst rate, as a share of the median of similar nodes."
 	if len(g.Ranking.Cases) == 0 {
 		about = "The HPL rate of each node that has been tested."
 	}

@@ -29,6 +29,8 @@ func (t *table) Render() app.UI {
 	}
 	heading, drawn := app.H3().Text(title), app.Div().Body(charts...)
 	switch {
+	case t.Table.Detail && len(charts) == 0 && len(t.Table.Cases) == 0:
+		return app.Div().Hidden(true)
 	case t.Table.Detail && len(charts) == 0:
 		return t.folded(title+": "+count, about)
 	case t.Table.Detail:

@@ -50,7 +50,7 @@ func spread(f shared.Figure) string {
 			low, high, ranks = min(low, x), max(high, x), ranks+1
 		}
 	}
-	if ranks < 2 || f.Verdict == shared.Failed {
+	if ranks < 2 || low == high || f.Verdict == shared.Failed {
 		return ""
 	}
 	return "Ranks: " + shared.Round(low) + " to " + shared.Round(high) + " " + f.Unit

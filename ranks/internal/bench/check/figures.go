@@ -13,7 +13,7 @@ import (
 const findingsGroup, nodeGroup, linkGroup = "Findings", "Nodes", "Links"
 
 var groups = []shared.Group{
-	{Title: findingsGroup, About: "Holds each node and link against the median of its like. A suspect is tested again, beside a healthy one, before it is blamed."},
+	{Title: findingsGroup, About: "Holds each node and link against the median of similar ones. A suspect is tested again, beside a healthy one, before it is blamed."},
 	{Title: nodeGroup, About: "Runs DGEMM, STREAM and HPL on each node by itself, with all its ranks."},
 	{Title: linkGroup, About: "Times messages between the first ranks of two hosts, in one direction and then in the other."},
 }
@@ -124,8 +124,8 @@ func (t *test) findingsSection() shared.Section {
 	f.Add("Check_Unconfirmed", "Unconfirmed suspects", "", "The nodes and links that were slow, but that no majority, no steady reference or no time was left to confirm.")
 	f.Add("Check_Nodes", "Nodes tested", "", "The hosts of the run.", bench.IsInt(len(t.ranks)), bench.Detail)
 	f.Add("Check_Links", "Links tested", "", "The pairs of hosts that exchanged messages.", bench.IsInt(t.linkCount()), bench.Detail)
-	f.Add("Check_Threshold", "Blame threshold", "%", "How far a rate may fall short of the median of its like.", bench.Is(short(100*t.threshold)), bench.Detail)
-	share := shared.Column{Key: "share", Label: "Worst rate", Unit: "% of like", Varies: true}
+	f.Add("Check_Threshold", "Blame threshold", "%", "How far a rate may fall short of the median of similar nodes or links.", bench.Is(short(100*t.threshold)), bench.Detail)
+	share := shared.Column{Key: "share", Label: "Worst rate", Unit: "% of median", Varies: true}
 	return shared.Section{Name: findings.Section, Figures: f.List, Tables: []shared.Table{{
 		Key: findings.Ranking, Title: "Nodes, worst first", Group: findingsGroup,
 		About: "The best rates of each node, and the median of its links in their slower direction.",

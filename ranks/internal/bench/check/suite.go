@@ -34,7 +34,7 @@ var Suite = bench.Suite{
 	Suite: shared.Suite{
 		Name: "check", Title: "Cluster check", About: "Tests every node and the links between them, and names those that are slow or wrong.",
 		Options: []shared.Option{
-			{Name: "threshold", Label: "Threshold, %", About: "The percentage by which a node or a link may fall short of the median of its like.", Default: strconv.Itoa(defaultThreshold)},
+			{Name: "threshold", Label: "Threshold, %", About: "The percentage by which a node or a link may fall short of the median of similar ones.", Default: strconv.Itoa(defaultThreshold)},
 			{Name: "in-turn", Label: "In turn", About: "Test one node or link at a time, as is always done where hosts share a machine.", Switch: true, Default: "false"},
 			{Name: "dgemm-n", Label: "DGEMM N", About: "The order of each rank's matrices, in place of the preset's.", Detail: true},
 			{Name: "stream-n", Label: "STREAM size", About: "The elements of each rank's vectors, in place of four times the caches.", Detail: true},
