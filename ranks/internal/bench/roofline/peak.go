@@ -10,7 +10,7 @@ import (
 const (
 	// stripBytes lets both operands stay in a level-1 cache of 32 KiB.
 	stripBytes  = 24 << 10
-	peakTrials  = 12
+	peakTrials  = 6
 	peakSeconds = 0.02
 )
 

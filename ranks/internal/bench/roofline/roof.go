@@ -82,53 +82,67 @@ func (r roof) row(w workload, gflops float64) []shared.Value {
 func roofStep(m bench.Machine, s sizes) bench.Step {
 	loads := workloads(m, s)
 	step := bench.Step{Section: roofSection(loads), Computes: true, Caveats: m.LocalCacheCaveat(8*float64(s.stream), m.Ranks)}
-	seconds := func(w workload) float64 { return float64(w.trials) * m.Seconds(w.work, m.Ranks) }
-	step.Section.Expected = peakTrials * peakSeconds
+	seconds := func(w workload) float64 { return float64(w.trials)*m.Seconds(w.work, m.Ranks) + peakTrials*peakSeconds }
 	for _, w := range loads {
 		step.Section.Expected, step.Bytes = step.Section.Expected+seconds(w), max(step.Bytes, w.bytes)
 	}
 	step.AllBytes = float64(m.Ranks) * step.Bytes
 	step.Run = func(e *bench.Env) {
-		var r roof
-		table, done, highest := e.Record(kernelsTable, len(loads)), peakTrials*peakSeconds, 0.0
-		peak, verdict := best(e, "peak", 1, measurePeak)
-		if e.SetReal("Roofline_Peak", peak); verdict == shared.Passed {
-			r.peak = peak
-		}
+		peak, rates, done := rate{passed: true}, make([]rate, len(loads)), 0.0
 		for i, w := range loads {
-			gflops, verdict := best(e, w.name, w.trials, w.measure)
-			if i == 0 {
-				if e.SetReal("Roofline_Bandwidth", gflops/w.intensity); verdict == shared.Passed {
-					r.bandwidth = gflops / w.intensity
-				}
-			}
-			if r.stands() && gflops > 1.02*r.height(w) {
-				e.Caveat(aboveRoof)
-			}
-			table.Add(verdict, r.row(w, gflops)...)
-			done, highest = done+seconds(w), max(highest, w.intensity)
+			rates[i] = best(e, w.name, w.trials, w.measure)
+			// The peak's trials are brief. Spread over the step, they do not all meet the same disturbance.
+			again := best(e, "peak", 1, measurePeak)
+			peak = rate{max(peak.gflops, again.gflops), peak.passed && again.passed}
+			done += seconds(w)
 			e.Live.Advance(done / step.Section.Expected)
 		}
-		if r.stands() {
-			e.SetReal("Roofline_Ridge", r.ridge())
-			e.Plot(kernelsTable, roofChart(r.guides(highest)...))
-		}
+		report(e, peak, loads, rates)
 	}
 	return step
 }
 
+// report builds the roof from the peak and the first workload, and sets all rates against it.
+func report(e *bench.Env, peak rate, loads []workload, rates []rate) {
+	var r roof
+	if e.SetReal("Roofline_Peak", peak.gflops); peak.passed {
+		r.peak = peak.gflops
+	}
+	bandwidth := rates[0].gflops / loads[0].intensity
+	if e.SetReal("Roofline_Bandwidth", bandwidth); rates[0].passed {
+		r.bandwidth = bandwidth
+	}
+	table, highest := e.Record(kernelsTable, len(loads)), 0.0
+	for i, w := range loads {
+		if r.stands() && rates[i].gflops > 1.02*r.height(w) {
+			e.Caveat(aboveRoof)
+		}
+		table.Add(bench.Verdict(rates[i].passed), r.row(w, rates[i].gflops)...)
+		highest = max(highest, w.intensity)
+	}
+	if r.stands() {
+		e.SetReal("Roofline_Ridge", r.ridge())
+		e.Plot(kernelsTable, roofChart(r.guides(highest)...))
+	}
+}
+
+type rate struct {
+	gflops float64
+	passed bool
+}
+
 // best returns the highest rate of some trials, and judges them on all ranks.
-func best(e *bench.Env, name string, trials int, measure func(*bench.Env) (float64, bool)) (gflops float64, verdict shared.Verdict) {
-	quiet, allPassed := *e, true
+func best(e *bench.Env, name string, trials int, measure func(*bench.Env) (float64, bool)) rate {
+	quiet, r := *e, rate{passed: true}
 	quiet.Live = &bench.Live{} // the progress of one trial is not that of the step
 	for range trials {
 		e.World.Barrier()
 		e.World.Phase(name)
-		rate, passed := measure(&quiet)
+		gflops, passed := measure(&quiet)
 		e.World.Phase("")
-		gflops, allPassed = max(gflops, rate), allPassed && passed
+		r = rate{max(r.gflops, gflops), r.passed && passed}
 	}
-	verdict = bench.Verdict(bench.Everywhere(e.World, allPassed))
-	e.Judge(verdict)
-	return gflops, verdict
+	r.passed = bench.Everywhere(e.World, r.passed)
+	e.Judge(bench.Verdict(r.passed))
+	return r
 }
