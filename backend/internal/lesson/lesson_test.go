@@ -73,6 +73,24 @@ func TestTheBuiltInLessonsLoad(t *testing.T) {
 	}
 }
 
+// On a busy machine, a short -time ends IMB's table before the rows that a lesson quotes.
+func TestTheBuiltInLessonsLeaveTheTimeCutToThePreset(t *testing.T) {
+	files, err := new(Library).read()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range files {
+		if f.err != nil {
+			t.Fatal(f.err)
+		}
+		for _, run := range f.lesson.Runs {
+			if seconds := run.Spec.Options["time"]; run.Spec.Suite == "imb" && seconds != "" {
+				t.Errorf("%s gives the run %s -time %s", f.name, run.Name, seconds)
+			}
+		}
+	}
+}
+
 func TestTheRunsDecideWhichChoiceIsRight(t *testing.T) {
 	l := parse(t, sample(t))
 	for want, pairs := range map[string][]int{"Rank 0": {300, 100}, "Rank 1": {100, 300}, "Rank 0, or Rank 1": {100, 103}} {
