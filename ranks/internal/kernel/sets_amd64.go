@@ -24,7 +24,8 @@ func avx2() *Set {
 func avx512() *Set {
 	s := avx2()
 	s.Name, s.Runnable = "AVX-512", s.Runnable && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ
-	s.MR, s.NR, s.KC, s.NC, s.MostFlops = 24, 8, 384, blockColumns(24, 384), 32
+	s.MR, s.NR, s.KC, s.MostFlops = 24, 8, 384, 32
+	s.NC = blockColumns(s.MR, s.KC)
 	s.Multiply, s.Solve, s.PackMR, s.PackNR = multiplyAVX512, solveAVX512, pack24AVX2, pack8AVX2
 	s.Copy, s.Scale, s.Add, s.Triad, s.MaxAbs = copyAVX512, scaleAVX512, addAVX512, triadAVX512, maxAbsAVX512
 	s.Radix2, s.Radix4 = radix2AVX512, radix4AVX512

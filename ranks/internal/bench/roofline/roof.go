@@ -92,8 +92,7 @@ func roofStep(m bench.Machine, s sizes) bench.Step {
 		for i, w := range loads {
 			rates[i] = best(e, w.name, w.trials, w.measure)
 			// The peak's trials are brief. Spread over the step, they do not all meet the same disturbance.
-			again := best(e, "peak", 1, measurePeak)
-			peak = rate{max(peak.gflops, again.gflops), peak.passed && again.passed}
+			peak.include(best(e, "peak", 1, measurePeak))
 			done += seconds(w)
 			e.Live.Advance(done / step.Section.Expected)
 		}
@@ -131,6 +130,11 @@ type rate struct {
 	passed bool
 }
 
+// include keeps the higher rate, which passes only if both did.
+func (r *rate) include(trial rate) {
+	r.gflops, r.passed = max(r.gflops, trial.gflops), r.passed && trial.passed
+}
+
 // best returns the highest rate of some trials, and judges them on all ranks.
 func best(e *bench.Env, name string, trials int, measure func(*bench.Env) (float64, bool)) rate {
 	quiet, r := *e, rate{passed: true}
@@ -140,7 +144,7 @@ func best(e *bench.Env, name string, trials int, measure func(*bench.Env) (float
 		e.World.Phase(name)
 		gflops, passed := measure(&quiet)
 		e.World.Phase("")
-		r = rate{max(r.gflops, gflops), r.passed && passed}
+		r.include(rate{gflops, passed})
 	}
 	r.passed = bench.Everywhere(e.World, r.passed)
 	e.Judge(bench.Verdict(r.passed))
