@@ -10,7 +10,6 @@ func avx2() *Set {
 	s := Portable(12, 4)
 	s.Name, s.Vector, s.MostFlops = "AVX2", true, 16
 	s.Runnable = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI2
-	s.MC, s.KC, s.NC = 8160, 256, blockColumns(12, 256)
 	s.Multiply, s.Solve, s.PackMR, s.PackNR, s.SwapRows = multiplyAVX2, solveAVX2, pack12AVX2, pack4AVX2, swapRowsAMD64
 	s.Transpose, s.TransposeAdd = transposeAVX2, transposeAddAVX2
 	s.Copy, s.Scale, s.Add, s.Triad = copyAVX2, scaleAVX2, addAVX2, triadAVX2
